@@ -12,15 +12,15 @@ from decision_tree.course.build import build
 from decision_tree.course.filling_in import filled_in, hand_in
 from decision_tree.course.folder import Course
 from decision_tree.course.made_up import pick_answers
-from decision_tree.grading.cells import role
+from decision_tree.grading.notebook.cells import role
 
 
 def make_class(folder: Path, assignment: str, students: range, stock: bool = False) -> Course:
     course = Course.create(folder)
     for name in course.assignments():
         build(course, name)
-    with course.books() as books:
-        (master,) = books.masters(assignment)
+    with course.store() as store:
+        (master,) = store.masters(assignment)
     for number, notebook in zip(students, notebooks(course, assignment, students)):
         hand_in(course, master, f"student{number:04}", notebook)
     if stock:
@@ -29,8 +29,8 @@ def make_class(folder: Path, assignment: str, students: range, stock: bool = Fal
 
 
 def notebooks(course: Course, assignment: str, students: range) -> Iterator[NotebookNode]:
-    with course.books() as books:
-        (master,) = books.masters(assignment)
+    with course.store() as store:
+        (master,) = store.masters(assignment)
     # Stock nbgrader charges a wrong prerequisite twice, and its marks would then differ from ours.
     needed = {other for name in master.answers for other in master.prerequisites(name)}
     bank = [a for a in load_bank(course.root, assignment) if not (a.hint and a.exercise in needed)]

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 from decision_tree.course.folder import Course
-from decision_tree.grading.cells import grade_id, role
+from decision_tree.grading.notebook.cells import grade_id, role
 
 from .timing import Timing, timed
 
@@ -20,8 +20,8 @@ pathlib.Path("totals.json").write_text(json.dumps(totals))
 
 def time_otter(course: Course, assignment: str, python: Path) -> tuple[Timing, dict[str, float]]:
     """`python` has otter-grader and this package. It grades in one process, without Docker."""
-    with course.books() as books:
-        (master,) = books.masters(assignment)
+    with course.store() as store:
+        (master,) = store.masters(assignment)
     with zipfile.ZipFile(course.root / "autograder.zip", "w") as archive:
         archive.writestr("otter_config.json", "{}")
         for cell in master.full.cells:

@@ -50,13 +50,13 @@ def main(students: int) -> None:
                 import_download(course, "warmup", folder / "download.zip")
         with stopwatch("grade"):
             grade(course, "warmup")
-        with stopwatch("report"), course.books() as books:
-            write_report(course, "warmup", books.standings("warmup"))
-        with course.books() as books:
-            books.db.query(Grade).filter_by(needs_manual_grade=True).update(
+        with stopwatch("report"), course.store() as store:
+            write_report(course, "warmup", store.records("warmup"))
+        with course.store() as store:
+            store.db.query(Grade).filter_by(needs_manual_grade=True).update(
                 {"manual_score": 1, "needs_manual_grade": False}
             )
-            books.db.commit()
+            store.db.commit()
         for what in ("export, with every feedback page to rewrite", "export again"):
             with stopwatch(what):
                 hand_back(course, "warmup", folder / "out.csv", folder / "sheet.csv")

@@ -21,7 +21,7 @@ from nbgrader.api import Gradebook
 from decision_tree.course.build import build
 from decision_tree.course.cli import main
 from decision_tree.course.folder import Course
-from decision_tree.grading.cells import grade_id, new_cell
+from decision_tree.grading.notebook.cells import grade_id, new_cell
 
 ROOT = Path(__file__).parents[1]
 SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -109,13 +109,13 @@ def configure(folder, settings):
 
 
 def master_of(course, name):
-    with course.books() as books:
-        return next(master for master in books.masters() if master.name == name)
+    with course.store() as store:
+        return next(master for master in store.masters() if master.name == name)
 
 
-def standings(course, assignment):
-    with course.books() as books:
-        return books.standings(assignment)
+def records(course, assignment):
+    with course.store() as store:
+        return store.records(assignment)
 
 
 def auto_scores(course, assignment):

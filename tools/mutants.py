@@ -15,8 +15,8 @@ from decision_tree.course.batch import grade
 from decision_tree.course.build import build
 from decision_tree.course.filling_in import filled_in, hand_in
 from decision_tree.course.folder import SYLLABUS, Course
-from decision_tree.grading.cells import exercise_of
-from decision_tree.grading.master import Master
+from decision_tree.grading.notebook.cells import exercise_of
+from decision_tree.grading.notebook.master import Master
 
 ROOT = Path(__file__).parents[1]
 # For each assignment, the mutants that break no stated rule, each with the reason.
@@ -68,16 +68,16 @@ def survivors(course: Course, master: Master) -> tuple[int, list[str]]:
     ]
     for number, (name, _, source) in enumerate(work):
         hand_in(course, master, str(number), filled_in(master, sources={name: source}))
-    standings, full = (
-        grade(course, master.assignment).standings,
+    records, full = (
+        grade(course, master.assignment).records,
         sum(master.autograded_points.values()),
     )
-    if problems := {standing.problem for standing in standings.values()} - {None}:
+    if problems := {record.problem for record in records.values()} - {None}:
         raise click.ClickException(f"Some mutants were not graded: {problems}")
     return len(work), [
         f"{name}: {line}"
         for n, (name, line, _) in enumerate(work)
-        if standings[str(n)].so_far == full
+        if records[str(n)].so_far == full
     ]
 
 
@@ -90,8 +90,8 @@ def main(assignments: tuple[str, ...]) -> None:
         course.config.Grading.check_seconds = 2  # Many mutants loop for ever.
         for assignment in assignments or SYLLABUS:
             build(course, assignment)
-            with course.books() as books:
-                (master,) = books.masters(assignment)
+            with course.store() as store:
+                (master,) = store.masters(assignment)
             count, alive = survivors(course, master)
             listed = HARMLESS / f"{assignment}.toml"
             harmless = tomllib.loads(listed.read_text()) if listed.exists() else {}

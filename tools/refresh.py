@@ -15,7 +15,7 @@ from decision_tree.course.batch import grade
 from decision_tree.course.build import build
 from decision_tree.course.filling_in import filled_in, hand_in
 from decision_tree.course.folder import Course
-from decision_tree.grading.cells import grade_id, role
+from decision_tree.grading.notebook.cells import grade_id, role
 
 ROOT = Path(__file__).parents[1]
 
@@ -39,8 +39,8 @@ def with_solutions(path: Path) -> NotebookNode:
 
 def write_example(course: Course) -> None:
     """Grade one made-up student, whose `impurity` knows only two classes."""
-    with course.books() as books:
-        (master,) = (master for master in books.masters() if master.name == "warmup")
+    with course.store() as store:
+        (master,) = (master for master in store.masters() if master.name == "warmup")
     mistakes = [answer for answer in load_bank(ROOT, "warmup") if answer.name == "two_classes_only"]
     hand_in(course, master, "Ada Alder", filled_in(master, mistakes))
     grade(course, "warmup")

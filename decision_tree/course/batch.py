@@ -8,21 +8,21 @@ from dataclasses import dataclass
 from tqdm import tqdm
 
 from ..grading.autograde import open_pipeline
-from ..grading.books import Books, Standing
 from ..grading.feedback import stamp
 from ..grading.files import write_whole
-from ..grading.lateness import assign_late_penalties
-from ..grading.master import Master
-from ..grading.sandbox.proof import require_confinement
+from ..grading.gradebook import Store, SubmissionRecord
+from ..grading.gradebook.lateness import assign_late_penalties
+from ..grading.notebook.master import Master
+from ..grading.sandbox.self_test import require_confinement
 from .build import build_if_changed
 from .folder import Course
-from .freshness import checked_standings, is_current
+from .freshness import checked_records, is_current
 from .workers import Submission, grade_submission, start_workers, write_feedback
 
 
 @dataclass
 class Summary:
-    standings: dict[str, Standing]
+    records: dict[str, SubmissionRecord]
     regraded: list[str]  # The students whose work was run this time.
 
 
@@ -30,22 +30,24 @@ def grade(course: Course, assignment: str) -> Summary:
     build_if_changed(course, assignment)
     with _batch(course, assignment) as batch:
         regraded = batch.grade_what_changed()
-        assign_late_penalties(batch.books, course.config, assignment)
-        return Summary(batch.update_feedback(batch.books.standings(assignment)), regraded)
+        assign_late_penalties(batch.store, course.config, assignment)
+        return Summary(batch.update_feedback(batch.store.records(assignment)), regraded)
 
 
-def current_standings(course: Course, assignment: str) -> tuple[list[Master], dict[str, Standing]]:
+def current_records(
+    course: Course, assignment: str
+) -> tuple[list[Master], dict[str, SubmissionRecord]]:
     """Without grading: bring the feedback up to date, and withhold marks that are out of date."""
     with _batch(course, assignment) as batch:
-        assign_late_penalties(batch.books, course.config, assignment)
-        standings = checked_standings(course, batch.books, assignment)
-        return list(batch.pipeline.masters.values()), batch.update_feedback(standings)
+        assign_late_penalties(batch.store, course.config, assignment)
+        records = checked_records(course, batch.store, assignment)
+        return list(batch.pipeline.masters.values()), batch.update_feedback(records)
 
 
 @contextmanager
 def _batch(course: Course, assignment: str) -> Iterator["Batch"]:
-    with course.books() as books:
-        batch = Batch(course, assignment, books)
+    with course.store() as store:
+        batch = Batch(course, assignment, store)
         try:
             yield batch
         finally:
@@ -53,20 +55,18 @@ def _batch(course: Course, assignment: str) -> Iterator["Batch"]:
 
 
 class Batch:
-    def __init__(self, course: Course, assignment: str, books: Books) -> None:
-        self.course, self.assignment, self.books = course, assignment, books
-        self.pipeline = open_pipeline(course.layout, books, assignment)
+    def __init__(self, course: Course, assignment: str, store: Store) -> None:
+        self.course, self.assignment, self.store = course, assignment, store
+        self.pipeline = open_pipeline(course.layout, store, assignment)
         self.workers: Executor = start_workers(self.pipeline)
         self.submissions = Submission.all(course, assignment)
 
     def grade_what_changed(self) -> list[str]:
         require_confinement(self.pipeline.settings)
         self._write_timestamps()
-        standings = self.books.standings(self.assignment)
+        records = self.store.records(self.assignment)
         changed = [
-            s
-            for s in self.submissions
-            if not is_current(self.pipeline, s, standings.get(s.student))
+            s for s in self.submissions if not is_current(self.pipeline, s, records.get(s.student))
         ]
         running = {self.workers.submit(grade_submission, s): s.student for s in changed}
         progress = tqdm(
@@ -78,27 +78,27 @@ class Batch:
         )
         for future in progress:
             results, timestamp = future.result()
-            self.books.record(self.assignment, running.pop(future), results, timestamp=timestamp)
+            self.store.record(self.assignment, running.pop(future), results, timestamp=timestamp)
         return [submission.student for submission in changed]
 
-    def update_feedback(self, standings: dict[str, Standing]) -> dict[str, Standing]:
+    def update_feedback(self, records: dict[str, SubmissionRecord]) -> dict[str, SubmissionRecord]:
         stale = [
             s
             for s in self.submissions
-            if s.student in standings and self._needs_page(s, standings[s.student])
+            if s.student in records and self._needs_page(s, records[s.student])
         ]
         list(
             self.workers.map(
-                write_feedback, stale, [standings[s.student] for s in stale], chunksize=8
+                write_feedback, stale, [records[s.student] for s in stale], chunksize=8
             )
         )
-        return standings
+        return records
 
-    def _needs_page(self, submission: Submission, standing: Standing) -> bool:
-        if standing.problem or not submission.autograded.exists():
+    def _needs_page(self, submission: Submission, record: SubmissionRecord) -> bool:
+        if record.problem or not submission.autograded.exists():
             return False
-        first_line = stamp(standing).encode()
-        for name in standing.results:
+        first_line = stamp(record).encode()
+        for name in record.results:
             if not (path := submission.feedback / f"{name}.html").exists():
                 return True
             with path.open("rb") as page:
@@ -108,7 +108,7 @@ class Batch:
 
     def _write_timestamps(self) -> None:
         """From the LMS's times. It is done at each run, as the time zone may have been set since."""
-        origins = self.books.origins(self.assignment)
+        origins = self.store.origins(self.assignment)
         for submission in self.submissions:
             if (origin := origins.get(submission.student)) and origin.time:
                 path = submission.submitted / "timestamp.txt"

@@ -37,8 +37,8 @@ def build(course: Course, assignment: str) -> Path:
 
 def build_if_changed(course: Course, assignment: str) -> None:
     """Assignments that were never built are built too, so that their notebooks are recognised."""
-    with course.books() as books:
-        masters = books.masters()
+    with course.store() as store:
+        masters = store.masters()
     built_from = {master.built_from for master in masters if master.assignment == assignment}
     if built_from != {source_digest(course.layout, assignment)}:
         build(course, assignment)

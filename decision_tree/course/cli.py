@@ -42,7 +42,7 @@ def init(folder: Path) -> None:
 
     FOLDER must be new or empty. It holds the answers, so keep it from students.
     """
-    from ..grading.sandbox.proof import describe_confinement
+    from ..grading.sandbox.self_test import describe_confinement
     from .build import build
     from .folder import Course
 
@@ -110,7 +110,7 @@ def grade(assignment: str, download: Path | None) -> None:
     course = _course()
     course.assignments(assignment)
     summary = _grade(course, assignment, download)
-    sys.exit(any(standing.problem for standing in summary.standings.values()))
+    sys.exit(any(record.problem for record in summary.records.values()))
 
 
 @main.command()
@@ -159,7 +159,7 @@ def demo(folder: Path) -> None:
     from .handing_back import hand_back
     from .summary import marks_table
 
-    course, standings = make_demo_course(folder), {}
+    course, records = make_demo_course(folder), {}
     sheet, filled = folder / "downloads" / "sheet.csv", folder / "marks.csv"
     for name in course.assignments():
         click.secho(f"\n{name}", bold=True)
@@ -167,11 +167,11 @@ def demo(folder: Path) -> None:
         make_up_marks(course, name)
         _say(hand_back(course, name, folder / f"{name}.csv", sheet))
         sheet = folder / f"{name}.csv"  # The next assignment's marks join these.
-        with course.books() as books:
-            standings[name] = books.standings(name)
+        with course.store() as store:
+            records[name] = store.records(name)
     filled.write_bytes(sheet.read_bytes())
     click.echo("\nThe made-up class. A + means that a written answer awaits marking.\n")
-    _say(marks_table(standings))
+    _say(marks_table(records))
     click.echo(
         f"\nEach student's feedback is in {_shown(course.path('feedback', '<assignment>', '<student>'))}"
     )
@@ -207,12 +207,12 @@ def _grade(course: "Course", assignment: str, download: Path | None) -> "Summary
                 f"There is nothing to grade. Give the download: `decision-tree grade {assignment} DOWNLOAD.zip`."
             )
         summary = grade(course, assignment)
-        report = write_report(course, assignment, summary.standings)
-    _say(late_notes(summary.standings.values(), Grading(config=course.config).time_zone))
+        report = write_report(course, assignment, summary.records)
+    _say(late_notes(summary.records.values(), Grading(config=course.config).time_zone))
     _say(
         f"{student}: Earlier work is in {_shown(kept)}."
-        for student, standing in summary.standings.items()
-        if standing.problem and (kept := course.path(ORIGINALS, assignment, student)).exists()
+        for student, record in summary.records.items()
+        if record.problem and (kept := course.path(ORIGINALS, assignment, student)).exists()
     )
     _say([*describe(assignment, summary), f"Report, with links to the feedback: {_shown(report)}"])
     return summary

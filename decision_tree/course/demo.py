@@ -24,8 +24,8 @@ def make_demo_course(root: Path) -> Course:
     course.config.Grading.allow_unconfined = True  # All the code is our own.
     for assignment in course.assignments():
         build(course, assignment)
-    with course.books() as books:
-        for master in books.masters():
+    with course.store() as store:
+        for master in store.masters():
             write_download(root / "downloads" / f"{master.assignment}.zip", course.root, master)
     write_sheet(root / "downloads" / "sheet.csv", course.assignments())
     return course
@@ -34,9 +34,9 @@ def make_demo_course(root: Path) -> Course:
 def make_up_marks(course: Course, assignment: str) -> None:
     """Stand in for the marker in Formgrader, who has not quite finished."""
     rng = random.Random(assignment)
-    with course.books() as books:
+    with course.store() as store:
         submissions = sorted(
-            books.gradebook.assignment_submissions(assignment), key=lambda s: s.student_id
+            store.gradebook.assignment_submissions(assignment), key=lambda s: s.student_id
         )
         for submission in submissions[LEFT_UNMARKED:]:
             grades = [grade for notebook in submission.notebooks for grade in notebook.grades]
@@ -44,4 +44,4 @@ def make_up_marks(course: Course, assignment: str) -> None:
                 for grade in (grade for grade in grades if grade.needs_manual_grade):
                     grade.manual_score = grade.max_score * rng.choice([0.5, 1, 1])
                     grade.needs_manual_grade = False
-        books.db.commit()
+        store.db.commit()

@@ -8,12 +8,12 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
-from ..grading.books import Books, Standing
-from ..grading.cells import exercise_of
 from ..grading.files import write_whole
-from ..grading.master import Master, total_points
+from ..grading.gradebook import Store, SubmissionRecord
+from ..grading.notebook.cells import exercise_of
+from ..grading.notebook.master import Master, total_points
 from .folder import Course
-from .freshness import checked_standings
+from .freshness import checked_records
 from .summary import status
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -34,7 +34,7 @@ def _cell(value: object) -> object:
 def export_exercises(
     path: Path,
     masters: list[Master],
-    standings: dict[str, Standing],
+    records: dict[str, SubmissionRecord],
     totals: dict[str, float | None],
 ) -> None:
     """A row for each student, and a column for each exercise."""
@@ -47,27 +47,27 @@ def export_exercises(
     rows: list[list[object]] = [
         ["student", "name", *exercises, "late_penalty", "total", "out_of", "status"]
     ]
-    for standing in standings.values():
-        scores = [_score(standing, cells) for cells in exercises.values()]
-        penalty = None if standing.problem else standing.penalty
+    for record in records.values():
+        scores = [_score(record, cells) for cells in exercises.values()]
+        penalty = None if record.problem else record.penalty
         rows.append(
             [
-                standing.student,
-                standing.name,
+                record.student,
+                record.name,
                 *scores,
                 penalty,
-                totals[standing.student],
+                totals[record.student],
                 out_of,
-                status(standing),
+                status(record),
             ]
         )
     write_csv(path, rows, "utf-8-sig")  # Excel needs the byte-order mark to read UTF-8.
 
 
-def _score(standing: Standing, cells: list[tuple[str, str]]) -> float | None:
-    if standing.problem:
+def _score(record: SubmissionRecord, cells: list[tuple[str, str]]) -> float | None:
+    if record.problem:
         return None
-    marks = [standing.marks[notebook][cell] for notebook, cell in cells]
+    marks = [record.marks[notebook][cell] for notebook, cell in cells]
     return None if any(mark.awaiting for mark in marks) else sum(mark.score for mark in marks)
 
 
@@ -80,26 +80,26 @@ class SafeCsvExport(ExportPlugin):
     )
 
     def export(self, gradebook: Gradebook) -> None:
-        books, rows = Books(gradebook), list[Iterable[object]]([self.COLUMNS.split()])
+        store, rows = Store(gradebook), list[Iterable[object]]([self.COLUMNS.split()])
         course = Course(Path(self.parent.coursedir.root))
         students = [(s.id, s.last_name, s.first_name, s.email) for s in gradebook.students]
         for name, due, points in [(a.name, a.duedate, a.max_score) for a in gradebook.assignments]:
             if self.assignment and name not in map(str, self.assignment):
                 continue
-            standings = checked_standings(course, books, name)
+            records = checked_records(course, store, name)
             for student in students:
                 if self.student and student[0] not in map(str, self.student):
                     continue
-                standing, scores = standings.get(student[0]), list[float | None]([None] * 3)
-                if standing and standing.total is not None:
+                record, scores = records.get(student[0]), list[float | None]([None] * 3)
+                if record and record.total is not None:
                     scores = [
-                        sum(mark.score for mark in standing.every_mark),
-                        standing.penalty,
-                        standing.total,
+                        sum(mark.score for mark in record.every_mark),
+                        record.penalty,
+                        record.total,
                     ]
-                said = status(standing) if standing else "no graded submission"
+                said = status(record) if record else "no graded submission"
                 rows.append(
-                    [name, due, standing and standing.timestamp, *student, *scores, points, said]
+                    [name, due, record and record.timestamp, *student, *scores, points, said]
                 )
         self.log.info("Exporting grades to %s", self.to or "grades.csv")
         write_csv(Path(self.to or "grades.csv"), rows, "utf-8")

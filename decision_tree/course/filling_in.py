@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from nbformat import NotebookNode, from_dict
 
 from ..answers import Answer
-from ..grading.cells import grade_id, role
 from ..grading.files import write_whole
-from ..grading.master import Master
+from ..grading.notebook.cells import grade_id, role
+from ..grading.notebook.master import Master
 from .folder import Course
 
 WRITTEN = (

@@ -12,10 +12,10 @@ from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 
-from ..grading.books import Books
 from ..grading.config_guard import CONFIG, GUARD
 from ..grading.digests import PACKAGE
 from ..grading.errors import CannotGrade
+from ..grading.gradebook import Store
 
 SYLLABUS = ("warmup", "entropy", "tree_building", "greedy_search", "pruning", "forests")
 HERE = Path(__file__).parent
@@ -122,9 +122,9 @@ class Course:
         )
 
     @contextlib.contextmanager
-    def books(self) -> Iterator[Books]:
+    def store(self) -> Iterator[Store]:
         with Gradebook(self.layout.db_url, self.layout.course_id) as gradebook:
-            yield Books(gradebook)
+            yield Store(gradebook)
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ..grading.errors import CannotGrade
-from ..grading.master import autograded_cells, total_points
+from ..grading.notebook.master import autograded_cells, total_points
 from ..grading.settings import Grading
-from .batch import current_standings
+from .batch import current_records
 from .export import export_exercises
 from .folder import Course
 from .lms.filling import fill
@@ -36,30 +36,30 @@ def hand_back(
         raise CannotGrade(f"--to is written as CSV. Name it {to.with_suffix('.csv')}.")
     if not into and to.exists() and not feedback.exists() and is_sheet(to, assignment):
         raise CannotGrade(f"{to} is an LMS's sheet, and would be lost. Give it with --into.")
-    masters, standings = current_standings(course, assignment)
-    if not standings:
+    masters, records = current_records(course, assignment)
+    if not records:
         raise CannotGrade(f"Nothing is graded yet. Run `decision-tree grade {assignment}`.")
     tests = autograded_cells(masters)
     totals = {
-        student: standing.autograded(tests) if auto_only else standing.total
-        for student, standing in standings.items()
+        student: record.autograded(tests) if auto_only else record.total
+        for student, record in records.items()
     }
     notes = []
     if layout:
-        notes += fill(layout, standings, totals, total_points(masters))
+        notes += fill(layout, records, totals, total_points(masters))
         layout.sheet.write(to)
     else:
-        export_exercises(to, masters, standings, totals)
-    notes += [f"Late penalty: {s.student}. {s.lateness}" for s in standings.values() if s.penalty]
-    notes += late_notes(standings.values(), Grading(config=course.config).time_zone)
-    blank = [standing for student, standing in standings.items() if totals[student] is None]
-    notes += [f"Left blank: {standing.student}, {status(standing)}" for standing in blank]
-    if any(not standing.problem for standing in blank):
+        export_exercises(to, masters, records, totals)
+    notes += [f"Late penalty: {s.student}. {s.lateness}" for s in records.values() if s.penalty]
+    notes += late_notes(records.values(), Grading(config=course.config).time_zone)
+    blank = [record for student, record in records.items() if totals[student] is None]
+    notes += [f"Left blank: {record.student}, {status(record)}" for record in blank]
+    if any(not record.problem for record in blank):
         notes.append(
             "Mark the written answers in Formgrader, or export the autograded points alone with --auto-only."
         )
     if auto_only:
         notes.append("These are the autograded points alone, on the scale of the whole assignment.")
-    zip_feedback(course, assignment, standings, feedback)
-    write_report(course, assignment, standings)
+    zip_feedback(course, assignment, records, feedback)
+    write_report(course, assignment, records)
     return [*notes, f"Wrote {to}{f' (column {layout.title})' if layout else ''} and {feedback}"]

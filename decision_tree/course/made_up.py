@@ -8,8 +8,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from ..answers import Answer, load_bank
-from ..grading.cells import new_cell, role
-from ..grading.master import Master
+from ..grading.notebook.cells import new_cell, role
+from ..grading.notebook.master import Master
 from .export import write_csv
 from .filling_in import filled_in
 

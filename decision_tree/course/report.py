@@ -7,23 +7,23 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from urllib.parse import quote
 
-from ..grading.books import Standing
-from ..grading.cells import grade_id, role
 from ..grading.feedback.templates import environment
 from ..grading.files import write_whole
-from ..grading.master import Master, total_points
-from ..grading.verdicts import title
+from ..grading.gradebook import SubmissionRecord
+from ..grading.notebook.cells import grade_id, role
+from ..grading.notebook.master import Master, total_points
+from ..grading.notebook.verdicts import title
 from .folder import Course
 
 BANDS, MOST_MISTAKES = 10, 10
 
 
-def write_report(course: Course, assignment: str, standings: Mapping[str, Standing]) -> Path:
+def write_report(course: Course, assignment: str, records: Mapping[str, SubmissionRecord]) -> Path:
     path = course.root / "reports" / f"{assignment}.html"
-    with course.books() as books:
-        masters = books.masters(assignment)
-    everyone = list(standings.values())
-    graded = [standing for standing in everyone if not standing.problem]
+    with course.store() as store:
+        masters = store.masters(assignment)
+    everyone = list(records.values())
+    graded = [record for record in everyone if not record.problem]
     points = total_points(masters)
     feedback = Path(
         os.path.relpath(course.path("feedback", assignment, "STUDENT"), path.parent)
@@ -33,10 +33,10 @@ def write_report(course: Course, assignment: str, standings: Mapping[str, Standi
         .get_template("report.html")
         .render(
             assignment=assignment,
-            standings=everyone,
+            records=everyone,
             graded=graded,
             points=points,
-            median=statistics.median([standing.so_far for standing in graded] or [0]),
+            median=statistics.median([record.so_far for record in graded] or [0]),
             attention=_attention(everyone),
             bands=_bands(graded, points),
             checks=_pass_rates(graded, masters),
@@ -46,8 +46,8 @@ def write_report(course: Course, assignment: str, standings: Mapping[str, Standi
                 for result in s.results.values()
                 for item in result.hints.items()
             ).most_common(MOST_MISTAKES),
-            link=lambda standing, notebook: quote(
-                f"{feedback.replace('STUDENT', standing.student)}/{notebook}.html", errors="replace"
+            link=lambda record, notebook: quote(
+                f"{feedback.replace('STUDENT', record.student)}/{notebook}.html", errors="replace"
             ),
         )
     )
@@ -55,8 +55,8 @@ def write_report(course: Course, assignment: str, standings: Mapping[str, Standi
     return path
 
 
-def _attention(standings: list[Standing]) -> dict[str, list[tuple[Standing, str]]]:
-    reasons: dict[str, Callable[[Standing], object]] = {
+def _attention(records: list[SubmissionRecord]) -> dict[str, list[tuple[SubmissionRecord, str]]]:
+    reasons: dict[str, Callable[[SubmissionRecord], object]] = {
         "Not graded": lambda s: s.problem,
         "Flagged": lambda s: " ".join(s.flags),
         "Awaiting marking": lambda s: (
@@ -72,20 +72,20 @@ def _attention(standings: list[Standing]) -> dict[str, list[tuple[Standing, str]
         "Repaired": lambda s: " ".join(s.repairs),
     }
     return {
-        heading: [(s, str(why)) for s in standings if (why := reason(s))]
+        heading: [(s, str(why)) for s in records if (why := reason(s))]
         for heading, reason in reasons.items()
     }
 
 
-def _bands(graded: list[Standing], points: float) -> list[tuple[str, int]]:
+def _bands(graded: list[SubmissionRecord], points: float) -> list[tuple[str, int]]:
     """How many students there are for each whole point or, on a larger scale, each tenth."""
     width = 1 if points <= 2 * BANDS else points / BANDS
     last = int(points / width + 1e-9)
-    counts = Counter(min(int(standing.so_far / width + 1e-9), last) for standing in graded)
+    counts = Counter(min(int(record.so_far / width + 1e-9), last) for record in graded)
     return [(f"{round(band * width, 1):g}", counts[band]) for band in range(last + 1)]
 
 
-def _pass_rates(graded: list[Standing], masters: list[Master]) -> list[tuple[str, int]]:
+def _pass_rates(graded: list[SubmissionRecord], masters: list[Master]) -> list[tuple[str, int]]:
     tests = [
         (master.name, cell)
         for master in masters
@@ -95,6 +95,6 @@ def _pass_rates(graded: list[Standing], masters: list[Master]) -> list[tuple[str
     rates = []
     for notebook, cell in tests:
         name = grade_id(cell)
-        marks = [standing.marks[notebook][name] for standing in graded]
+        marks = [record.marks[notebook][name] for record in graded]
         rates.append((title(cell), sum(mark.auto == mark.points for mark in marks)))
     return rates

@@ -2,29 +2,29 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..grading.books import Standing
+from ..grading.gradebook import SubmissionRecord
 from .batch import Summary
 
 
-def status(standing: Standing) -> str:
-    if standing.problem:
-        return f"not graded: {standing.problem}"
-    return "awaiting marking" if standing.awaiting else "graded"
+def status(record: SubmissionRecord) -> str:
+    if record.problem:
+        return f"not graded: {record.problem}"
+    return "awaiting marking" if record.awaiting else "graded"
 
 
-def late_notes(standings: Iterable[Standing], time_zone: str) -> Iterator[str]:
-    if not time_zone and any(s.due and s.origin and s.origin.time for s in standings):
+def late_notes(records: Iterable[SubmissionRecord], time_zone: str) -> Iterator[str]:
+    if not time_zone and any(s.due and s.origin and s.origin.time for s in records):
         yield "The LMS's times bring no late penalty until you set Grading.time_zone."
 
 
 def describe(assignment: str, summary: Summary) -> Iterator[str]:
-    standings = summary.standings.values()
-    graded = [standing for standing in standings if not standing.problem]
+    records = summary.records.values()
+    graded = [record for record in records if not record.problem]
     sections = {
         "Repaired": {s.student: s.repairs for s in graded if s.repairs},
         "For review": {s.student: s.flags for s in graded if s.flags},
         "Late penalties": {s.student: [s.lateness] for s in graded if s.penalty},
-        "Not graded": {s.student: [s.problem] for s in standings if s.problem},
+        "Not graded": {s.student: [s.problem] for s in records if s.problem},
     }
     for heading, notes in sections.items():
         if notes:
@@ -37,12 +37,12 @@ def describe(assignment: str, summary: Summary) -> Iterator[str]:
     )
 
 
-def marks_table(standings: dict[str, dict[str, Standing]]) -> Iterator[str]:
+def marks_table(records: dict[str, dict[str, SubmissionRecord]]) -> Iterator[str]:
     """The points so far: a row for each student, and a column for each assignment."""
-    students = sorted({student for column in standings.values() for student in column})
-    rows = [["student", *standings]]
+    students = sorted({student for column in records.values() for student in column})
+    rows = [["student", *records]]
     rows += [
-        [student, *(_cell(column.get(student)) for column in standings.values())]
+        [student, *(_cell(column.get(student)) for column in records.values())]
         for student in students
     ]
     widths = [max(map(len, column)) for column in zip(*rows)]
@@ -50,7 +50,7 @@ def marks_table(standings: dict[str, dict[str, Standing]]) -> Iterator[str]:
         yield "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
 
 
-def _cell(standing: Standing | None) -> str:
-    if not standing or standing.problem:
-        return "not graded" if standing else ""
-    return f"{standing.so_far:g}{'+' * standing.awaiting} / {sum(mark.points for mark in standing.every_mark):g}"
+def _cell(record: SubmissionRecord | None) -> str:
+    if not record or record.problem:
+        return "not graded" if record else ""
+    return f"{record.so_far:g}{'+' * record.awaiting} / {sum(mark.points for mark in record.every_mark):g}"

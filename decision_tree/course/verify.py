@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..answers import Answer, load_bank
-from ..grading.books import Standing
-from ..grading.cells import exercise_of
 from ..grading.digests import trusted_files
+from ..grading.gradebook import SubmissionRecord
 from ..grading.leaks import as_text, leaks
-from ..grading.master import Master, autograded_cells
+from ..grading.notebook.cells import exercise_of
+from ..grading.notebook.master import Master, autograded_cells
 from .batch import grade
 from .build import build
 from .filling_in import filled_in, hand_in
@@ -34,8 +34,8 @@ def verify(course: Course, assignments: list[str]) -> Iterator[tuple[str, list[F
         for assignment in course.assignments():
             if assignment in assignments or course.path("release", assignment).exists():
                 build(trial, assignment)
-        with trial.books() as books:
-            masters = books.masters()
+        with trial.store() as store:
+            masters = store.masters()
         for assignment in assignments:
             own = [master for master in masters if master.assignment == assignment]
             findings = [
@@ -80,14 +80,14 @@ class Trial:
                     student,
                     filled_in(master, [a for a in answers if a.exercise in master.solutions]),
                 )
-        standings = grade(self.course, self.assignment).standings
+        records = grade(self.course, self.assignment).records
 
-        yield _earning("the reference", standings["reference"], self.cells, everything=True)
-        yield _earning("the blank release", standings["blank"], self.cells, everything=False)
+        yield _earning("the reference", records["reference"], self.cells, everything=True)
+        yield _earning("the blank release", records["blank"], self.cells, everything=False)
         for value in constants:
             yield _earning(
                 f"functions that always return {value}",
-                standings[f"always {value}"],
+                records[f"always {value}"],
                 self.cells,
                 everything=False,
             )
@@ -97,7 +97,7 @@ class Trial:
         for answer in self.bank:
             subject = f"{answer.exercise}, {'wrong' if answer.hint else 'right'}: {answer.name}"
             if who := student_of.get(answer):
-                yield self._answer_finding(subject, answer, standings[who], students[who])
+                yield self._answer_finding(subject, answer, records[who], students[who])
             else:
                 yield Finding(
                     subject, "skipped: it edits text that the solution does not have", True
@@ -125,7 +125,7 @@ class Trial:
         return one.exercise == other.exercise or builds_on or not master.judged
 
     def _answer_finding(
-        self, subject: str, answer: Answer, standing: Standing, given: list[Answer]
+        self, subject: str, answer: Answer, record: SubmissionRecord, given: list[Answer]
     ) -> Finding:
         master = self.owners[answer.exercise]
         own = [
@@ -133,12 +133,12 @@ class Trial:
             for cell in self.cells
             if not master.judged or exercise_of(cell[1]) == answer.exercise
         ]
-        finding = _earning(subject, standing, own, everything=True)
-        if standing.problem or not answer.hint:
+        finding = _earning(subject, record, own, everything=True)
+        if record.problem or not answer.hint:
             return finding
         finding.holds, finding.seen = not finding.holds, finding.seen.partition(",")[0]
         if master.judged:
-            hint = standing.results[master.name].hints.get(answer.exercise)
+            hint = record.results[master.name].hints.get(answer.exercise)
             finding.holds &= hint == answer.hint
             finding.seen += (
                 ", its own hint" if hint == answer.hint else f", but the hint is: {hint}"
@@ -146,7 +146,7 @@ class Trial:
             answered = {other.exercise for other in given}
             rest = _earning(
                 "",
-                standing,
+                record,
                 [cell for cell in self.cells if exercise_of(cell[1]) not in answered],
                 everything=True,
             )
@@ -156,12 +156,12 @@ class Trial:
 
 
 def _earning(
-    subject: str, standing: Standing, cells: list[tuple[str, str]], everything: bool
+    subject: str, record: SubmissionRecord, cells: list[tuple[str, str]], everything: bool
 ) -> Finding:
-    """Whether `standing` has every point of `cells` or, unless `everything`, no point."""
-    if standing.problem:
-        return Finding(subject, f"not graded: {standing.problem}", False)
-    marks = [(cell, standing.marks[notebook][cell]) for notebook, cell in cells]
+    """Whether `record` has every point of `cells` or, unless `everything`, no point."""
+    if record.problem:
+        return Finding(subject, f"not graded: {record.problem}", False)
+    marks = [(cell, record.marks[notebook][cell]) for notebook, cell in cells]
     odd = [cell for cell, mark in marks if mark.auto != mark.points * everything]
     seen = f"{sum(mark.score for _, mark in marks):g} of {sum(mark.points for _, mark in marks):g}"
     return Finding(

@@ -15,15 +15,15 @@ from pathlib import Path
 import psutil
 from nbgrader.utils import parse_utc, rmtree
 
-from ..grading.books import Result, Standing
-from ..grading.cells import read_own_notebook
 from ..grading.errors import CannotGrade, NotGraded
 from ..grading.feedback import render_page
 from ..grading.files import write_whole
+from ..grading.gradebook import Result, SubmissionRecord
 from ..grading.intake.folders import Files, read_folder
 from ..grading.intake.taking_in import ORIGINALS
+from ..grading.notebook.cells import read_own_notebook
 from ..grading.pipeline import Pipeline
-from ..grading.sandbox.proof import close_launcher
+from ..grading.sandbox.self_test import close_launcher
 from .folder import Course
 
 # `release_feedback` needs these beside the page.
@@ -124,13 +124,13 @@ def _timestamp(files: Files) -> datetime | None:
         raise NotGraded(f"timestamp.txt holds {text[:40]!r}, which is not a time.") from None
 
 
-def write_feedback(submission: Submission, standing: Standing) -> None:
+def write_feedback(submission: Submission, record: SubmissionRecord) -> None:
     for name in EXCHANGE_FILES:
         if (submission.autograded / name).exists():
             write_whole(submission.feedback / name, (submission.autograded / name).read_bytes())
-    for name in standing.results:  # `nbgrader autograde` has none for a notebook not handed in.
+    for name in record.results:  # `nbgrader autograde` has none for a notebook not handed in.
         master = _pipeline.masters[name]
         notebook = read_own_notebook(submission.autograded / f"{name}.ipynb")
         write_whole(
-            submission.feedback / f"{name}.html", render_page(notebook, master, standing).encode()
+            submission.feedback / f"{name}.html", render_page(notebook, master, record).encode()
         )

@@ -11,22 +11,22 @@ from nbgrader.converters import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from .books import Books, Result
-from .cells import read_own_notebook
 from .errors import CannotGrade
 from .files import side_files
+from .gradebook import Result, Store
+from .gradebook.lateness import assign_late_penalties
 from .intake.folders import Files, read_folder
 from .intake.taking_in import ORIGINALS
-from .lateness import assign_late_penalties
+from .notebook.cells import read_own_notebook
 from .pipeline import Pipeline
-from .sandbox.proof import require_confinement
+from .sandbox.self_test import require_confinement
 from .settings import Grading
 
 Step = tuple[NotebookNode, dict[str, Any]]
 
 
-def open_pipeline(coursedir: CourseDirectory, books: Books, assignment: str) -> Pipeline:
-    masters = books.masters()
+def open_pipeline(coursedir: CourseDirectory, store: Store, assignment: str) -> Pipeline:
+    masters = store.masters()
     own = {master.name: master for master in masters if master.assignment == assignment}
     if not own:
         raise CannotGrade(
@@ -53,8 +53,8 @@ class SubmissionExporter(NotebookExporter):
         self.optimistic_validation = True
         self.coursedir = coursedir = parent.coursedir
         coursedir.update_config(parent.config)  # Formgrader's may date from before an edit.
-        self.books = Books(Gradebook(coursedir.db_url, coursedir.course_id))
-        self.pipelines = functools.cache(functools.partial(open_pipeline, coursedir, self.books))
+        self.store = Store(Gradebook(coursedir.db_url, coursedir.course_id))
+        self.pipelines = functools.cache(functools.partial(open_pipeline, coursedir, self.store))
         try:  # Stop now, before nbgrader clears any autograded folder.
             require_confinement(Grading(config=parent.config))
             for paths in parent.assignments.values():
@@ -81,7 +81,7 @@ class SubmissionExporter(NotebookExporter):
             return self.from_notebook_node(self.pipeline.read(self.name, self.files), resources)
         except Exception as error:
             (feedback / f"{self.name}.html").unlink(missing_ok=True)
-            self.books.record(
+            self.store.record(
                 assignment, student, {self.name: Result(problem=str(error) or repr(error))}
             )
             raise
@@ -104,8 +104,8 @@ class Record(NbGraderPreprocessor):
         names, result = resources["nbgrader"], Result.of(nb)
         for note in [*result.repairs, *result.flags]:
             self.log.warning("%s: %s", names["student"], note)
-        books, assignment, student = self.parent.books, names["assignment"], names["student"]
+        store, assignment, student = self.parent.store, names["assignment"], names["student"]
         result.fingerprint = self.parent.pipeline.fingerprint(self.parent.files)
-        books.record(assignment, student, {names["notebook"]: result})
-        assign_late_penalties(books, self.config, assignment, student)
+        store.record(assignment, student, {names["notebook"]: result})
+        assign_late_penalties(store, self.config, assignment, student)
         return nb, resources

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 
-from .cells import grade_id, role, squeezed
-from .master import Master
+from .notebook.cells import grade_id, role, squeezed
+from .notebook.master import Master
 
 MARKER = re.compile(r"^\W*#+\s*(BEGIN|END)\s+(SOLUTION|HIDDEN|MARK SCHEME)", re.I | re.M)
 # Shorter text, such as `return 0`, occurs by chance.

@@ -9,21 +9,21 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from .cells import new_cell, ours
 from .digests import digest, digest_files
-from .in_order import grade_in_order
-from .inert import inert_markdown
 from .intake.folders import Files
 from .intake.reading import read_notebook
 from .intake.taking_in import intake_notes, take_in
 from .judge import judge
-from .master import Master
+from .judge.flags import flags, missed_modules
+from .judge.in_order import grade_in_order
+from .judge.student_process import Student
+from .notebook.cells import new_cell, ours
+from .notebook.master import Master
+from .notebook.sanitize import sanitize_markdown
 from .repair import repair
-from .review import flags, missed_modules
-from .sandbox.proof import proven_launcher
 from .sandbox.readable import library_path
+from .sandbox.self_test import proven_launcher
 from .settings import Grading
-from .student import Student
 
 
 @dataclass
@@ -121,7 +121,7 @@ class Pipeline:
 def _head_with_notes_for_staff(notebook: NotebookNode) -> None:
     """Formgrader shows this cell. Feedback does not."""
     if notes := [*ours(notebook)["repairs"], *ours(notebook)["flags"]]:
-        listed = inert_markdown("\n".join(f"- {note}" for note in notes))
+        listed = sanitize_markdown("\n".join(f"- {note}" for note in notes))
         cell = new_cell("markdown", f"**Notes from the grader**\n\n{listed}")
         cell.id, ours(cell)["given"] = "notes", True
         notebook.cells.insert(0, cell)

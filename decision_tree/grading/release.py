@@ -15,14 +15,14 @@ from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
 
 from ..answers import load_bank
 from ..answers.compiling import compile_mistakes
-from .books import Books
-from .books.revising import revise
-from .cells import OURS, defined_names, grade_id, role
 from .digests import PACKAGE, digest, source_digest, trusted_files
 from .files import side_files
+from .gradebook import Store
+from .gradebook.revising import revise
 from .judge.scripts import reference, surroundings
 from .leaks import as_text, unstripped
-from .master import Master
+from .notebook.cells import OURS, defined_names, grade_id, role
+from .notebook.master import Master
 
 Step = tuple[NotebookNode, dict[str, Any]]
 
@@ -146,7 +146,7 @@ class SaveMaster(SaveCells):
             super().preprocess(resources["full"], resources)
             with Gradebook(self.db_url) as gradebook:
                 built_from = source_digest(self.parent.parent.coursedir, self.assignment_id)
-                Books(gradebook).save_master(_master(nb, resources, built_from))
+                Store(gradebook).save_master(_master(nb, resources, built_from))
         return nb, resources
 
     def _create_notebook(self, nb: NotebookNode) -> None:

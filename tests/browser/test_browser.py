@@ -1,7 +1,7 @@
 import getpass
 import re
 
-from helpers import auto_scores, make_course, master_of, ours, standings, submit, with_exchange
+from helpers import auto_scores, make_course, master_of, ours, records, submit, with_exchange
 from playwright.sync_api import expect
 
 from decision_tree.course.filling_in import filled_in
@@ -85,7 +85,7 @@ def test_an_assignment_goes_round_through_jupyterlab(page, lab, tmp_path):
         with teacher.expect_response(lambda response: response.request.method == "PUT"):
             teacher.locator(box).blur()
     teacher.screenshot(path=tmp_path / "formgrader.png", full_page=True)
-    assert standings(course, "warmup")[student].total == 4
+    assert records(course, "warmup")[student].total == 4
     teacher.goto(f"{teachers}formgrader/manage_submissions/warmup")
     press(teacher, "td.generate-feedback a")
     press(teacher, "td.release-feedback a")

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from helpers import ASSIGNMENTS, ROOT, in_kernel, run
 
-from decision_tree.grading.cells import grade_id, role, statements
+from decision_tree.grading.notebook.cells import grade_id, role, statements
 from tools.refresh import with_solutions
 
 # Hides what a student's environment would not have. The kit beside the notebook hides the package.

@@ -11,7 +11,7 @@ from typing import Any
 from helpers import ROOT, as_bytes, cell_of, insert
 
 from decision_tree.course.filling_in import filled_in
-from decision_tree.grading.cells import new_cell, role
+from decision_tree.grading.notebook.cells import new_cell, role
 
 HEAD = "def impurity(y, y_counts=None):\n"
 BODY = "    return 1 - sum(np.mean(y == label) ** 2 for label in set(y))\n"

@@ -21,8 +21,8 @@ from helpers import (
     mark,
     master_of,
     ours,
+    records,
     run,
-    standings,
     submit,
 )
 from nbgrader.api import Gradebook
@@ -48,7 +48,7 @@ def hand_in(course, student, **sources):
 
 
 def written(course):
-    return standings(course, "warmup")["ada"].marks["warmup"]["written_answer"]
+    return records(course, "warmup")["ada"].marks["warmup"]["written_answer"]
 
 
 def test_only_what_changed_is_graded_again_and_manual_marks_stay(course):
@@ -60,11 +60,11 @@ def test_only_what_changed_is_graded_again_and_manual_marks_stay(course):
 
     hand_in(course, "ada", **WRONG)
     summary = grade(course, "warmup")
-    assert (summary.regraded, summary.standings["ada"].total) == (["ada"], 5)
+    assert (summary.regraded, summary.records["ada"].total) == (["ada"], 5)
     assert "Well put." in feedback_text(course, "warmup", "ada")
 
     assert NbGraderAPI(course.layout, parent=course.app).autograde("warmup", "ada")["success"]
-    assert standings(course, "warmup")["ada"].total == 5
+    assert records(course, "warmup")["ada"].total == 5
 
 
 def test_a_changed_written_answer_awaits_marking_again(course):
@@ -72,9 +72,9 @@ def test_a_changed_written_answer_awaits_marking_again(course):
     mark(course, "warmup", "ada", "written_answer", 1, "Well put.")
     for sources in ({}, WRONG):  # It goes on waiting through a later regrade.
         hand_in(course, "ada", written_answer="Something else.", **sources)
-        standing = grade(course, "warmup").standings["ada"]
-        assert standing.total is None and written(course).awaiting
-    assert (written(course).score, standing.comments) == (
+        record = grade(course, "warmup").records["ada"]
+        assert record.total is None and written(course).awaiting
+    assert (written(course).score, record.comments) == (
         1,
         {"warmup": {"written_answer": "Well put."}},
     )
@@ -86,7 +86,7 @@ def test_a_mark_is_for_an_answers_next_cell_and_for_the_students_modules_too(cou
         notebook = filled_in(master_of(course, "warmup"))
         insert(notebook, "written_answer", f"And {version}.", kind="markdown")
         submit(course, "warmup", "ada", {"warmup.ipynb": notebook, "mine.py": version})
-        marks = grade(course, "warmup").standings["ada"].marks["warmup"]
+        marks = grade(course, "warmup").records["ada"].marks["warmup"]
         for cell in ("written_answer", "gini_by_hand_tests"):
             mark(course, "warmup", "ada", cell, 1)
     assert marks["written_answer"].awaiting and marks["gini_by_hand_tests"].awaiting
@@ -103,14 +103,14 @@ def test_an_instructors_edit_below_a_written_answer_reopens_no_mark(course):
     grade(course, "warmup")
     mark(course, "warmup", "ada", "written_answer", 1)
     edit_source(course, "warmup", unlock_and_extend)
-    assert grade(course, "warmup").standings["ada"].total == 7
+    assert grade(course, "warmup").records["ada"].total == 7
 
 
 def test_a_resubmission_that_cannot_be_graded_leaves_no_old_mark(course):
     grade(course, "warmup")
     mark(course, "warmup", "ada", "written_answer", 1)
     submit(course, "warmup", "ada", {"warmup.ipynb": "{"})
-    assert grade(course, "warmup").standings["ada"].total is None
+    assert grade(course, "warmup").records["ada"].total is None
     assert auto_scores(course, "warmup") == {"ada": None}
     assert not course.path("feedback", "warmup", "ada").exists()
     run(course.root, "nbgrader", "export", "--assignment", "warmup")
@@ -119,7 +119,7 @@ def test_a_resubmission_that_cannot_be_graded_leaves_no_old_mark(course):
         in (course.root / "grades.csv").read_text()
     )
     hand_in(course, "ada")
-    assert grade(course, "warmup").standings["ada"].total == 7
+    assert grade(course, "warmup").records["ada"].total == 7
 
 
 def test_a_misnamed_resubmission_replaces_our_copy_of_the_old_one(course):
@@ -130,7 +130,7 @@ def test_a_misnamed_resubmission_replaces_our_copy_of_the_old_one(course):
             "bao",
             {"mine.ipynb": filled_in(master_of(course, "warmup"), sources=sources)},
         )
-        assert grade(course, "warmup").standings["bao"].so_far == points
+        assert grade(course, "warmup").records["bao"].so_far == points
     assert grade(course, "warmup").regraded == []
 
 
@@ -145,8 +145,8 @@ def test_tests_can_be_added_removed_and_reweighted_after_grading(course):
     grade(course, "warmup")
     mark(course, "warmup", "ada", "written_answer", 0.5, "Nearly.")
     edit_source(course, "warmup", change)
-    standing = grade(course, "warmup").standings["ada"]
-    assert (standing.total, standing.comments["warmup"]) == (8, {"written_answer": "Nearly."})
+    record = grade(course, "warmup").records["ada"]
+    assert (record.total, record.comments["warmup"]) == (8, {"written_answer": "Nearly."})
     (backup,) = course.root.glob("gradebook.db.*.backup")
     with Gradebook(f"sqlite:///{backup}") as old, Gradebook(course.layout.db_url) as new:
         totals = [
@@ -162,7 +162,7 @@ def test_a_broken_test_gives_nobody_a_zero(course):
         "warmup",
         lambda nb: nb.cells.append(instructor_cell("test", "impurity_tests_new", "impurty(y)", 1)),
     )
-    assert "impurity_tests_new is broken" in grade(course, "warmup").standings["ada"].problem
+    assert "impurity_tests_new is broken" in grade(course, "warmup").records["ada"].problem
 
 
 def test_late_penalties_are_nbgraders_and_follow_the_due_date(course):
@@ -171,7 +171,7 @@ def test_late_penalties_are_nbgraders_and_follow_the_due_date(course):
     for due, points in [(None, 6), ("2027-03-01", 0), ("2027-03-03", 6)]:
         with Gradebook(course.layout.db_url) as gradebook:
             gradebook.update_or_create_assignment("warmup", duedate=due)
-        assert grade(Course(course.root), "warmup").standings["ada"].so_far == points
+        assert grade(Course(course.root), "warmup").records["ada"].so_far == points
 
 
 def test_a_killed_run_leaves_nothing_running_and_is_finished_by_the_next(course):

@@ -13,7 +13,7 @@ from decision_tree.course.filling_in import filled_in
 from decision_tree.course.verify import verify
 from decision_tree.grading.errors import CannotGrade
 from decision_tree.grading.sandbox import launcher as launching
-from decision_tree.grading.sandbox import proof
+from decision_tree.grading.sandbox import self_test
 from decision_tree.grading.sandbox.launcher import Launcher
 from decision_tree.grading.sandbox.process import Died, Process
 from decision_tree.grading.settings import Grading
@@ -102,7 +102,7 @@ def test_other_processes_are_out_of_reach(launcher, source):
 
 def test_seccomp_alone_stops_signals_as_it_must_under_old_landlock():
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
-        script = f"import os\nfrom decision_tree.grading.sandbox.runner import confine\nconfine._restrict_calls(1)\nos.kill({bystander.pid}, 9)"
+        script = f"import os\nfrom decision_tree.grading.sandbox import confine\nconfine._restrict_calls(1)\nos.kill({bystander.pid}, 9)"
         assert (
             "PermissionError"
             in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
@@ -151,10 +151,10 @@ print(multiprocessing.Pool(2).map(abs, [-1]), subprocess.check_output([sys.execu
 def test_the_proof_at_start_up_notices_a_hole(tmp_path, monkeypatch):
     readable = launching.readable_paths
     monkeypatch.setattr(
-        launching, "readable_paths", lambda course: [*readable(course), str(proof.PACKAGE)]
+        launching, "readable_paths", lambda course: [*readable(course), str(self_test.PACKAGE)]
     )
     with pytest.raises(CannotGrade, match="could: read the reference"):
-        proof.proven_launcher(tmp_path, Grading(), set())
+        self_test.proven_launcher(tmp_path, Grading(), set())
 
 
 def test_without_confinement_or_fork_one_setting_gives_the_same_marks(tmp_path, monkeypatch):
@@ -182,7 +182,7 @@ def test_without_confinement_or_fork_one_setting_gives_the_same_marks(tmp_path, 
     confined = auto_scores(course, "warmup")
     assert confined["right"] == 6 > confined["crash"] > confined["cheat"] == confined["loop"] == 4
 
-    monkeypatch.setattr(proof, "obstacle", lambda: "confinement needs Linux")
+    monkeypatch.setattr(self_test, "obstacle", lambda: "confinement needs Linux")
     with pytest.raises(CannotGrade, match=r"c\.Grading\.allow_unconfined = True"):
         grade(course, "warmup")
     assert all(finding.holds for _, findings in verify(course, ["warmup"]) for finding in findings)

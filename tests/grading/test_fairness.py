@@ -19,8 +19,8 @@ from helpers import (
     make_course,
     master_of,
     ours,
+    records,
     run,
-    standings,
     submit,
 )
 from nbgrader.nbgraderformat import MetadataValidator
@@ -28,10 +28,10 @@ from nbgrader.utils import determine_grade
 
 from decision_tree.course.filling_in import filled_in
 from decision_tree.course.folder import Course
-from decision_tree.grading.cells import exercise_of, role
 from decision_tree.grading.digests import trusted_files
 from decision_tree.grading.leaks import leaks
-from decision_tree.grading.master import Master
+from decision_tree.grading.notebook.cells import exercise_of, role
+from decision_tree.grading.notebook.master import Master
 from decision_tree.hidden.cases import label_sets
 
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)> [a](javascript:alert(3))"
@@ -85,7 +85,7 @@ class Graded:
         ).items():
             submit(course, "warmup", name, files)
         self.said = ours(folder, "grade", "warmup", code=1)
-        self.scores, self.standings = auto_scores(course, "warmup"), standings(course, "warmup")
+        self.scores, self.records = auto_scores(course, "warmup"), records(course, "warmup")
         self.report = (folder / "reports/warmup.html").read_text()
         ours(folder, "export", "warmup", "--to", "marks.csv")
         self.exported = {
@@ -101,19 +101,19 @@ def graded(tmp_path_factory):
 
 @pytest.mark.parametrize("name", case_names())
 def test_the_result_is_fair(graded, name):
-    case, standing = graded.cases[name], graded.standings[name]
+    case, record = graded.cases[name], graded.records[name]
     assert graded.scores[name] == case.points, (
-        standing.problem or feedback_text(graded.course, "warmup", name)[:2000]
+        record.problem or feedback_text(graded.course, "warmup", name)[:2000]
     )
     if case.points is None:
-        assert case.says in standing.problem
-        assert f"{name}: {standing.problem}" in graded.said and case.says in graded.report
+        assert case.says in record.problem
+        assert f"{name}: {record.problem}" in graded.said and case.says in graded.report
         assert graded.exported[name]["total"] == graded.exported[name]["impurity"] == ""
         assert case.says in graded.exported[name]["status"]
         return
     assert case.says in feedback_text(graded.course, "warmup", name)
-    assert bool(standing.repairs) == case.repaired, standing.repairs
-    assert all(note in graded.said for note in standing.repairs)
+    assert bool(record.repairs) == case.repaired, record.repairs
+    assert all(note in graded.said for note in record.repairs)
     notebook = autograded(graded.course, "warmup", name)
     nbformat.validate(notebook)
     assert (
@@ -192,7 +192,7 @@ def test_scikit_learn_keeps_its_marks_and_is_listed(graded):
     ],
 )
 def test_a_written_answer_reaches_the_marker_wherever_it_is(graded, name):
-    assert graded.standings[name].marks["warmup"]["written_answer"].awaiting
+    assert graded.records[name].marks["warmup"]["written_answer"].awaiting
     answer = cell_of(autograded(graded.course, "warmup", name), "written_answer").source
     assert (answer == "YOUR ANSWER HERE") == (name in ("written far away", "written in quotes"))
 
@@ -225,7 +225,7 @@ def test_a_loan_mends_no_call_that_a_right_prerequisite_refuses(tmp_path):
         submit(course, "entropy", student, notebook)
     ours(tmp_path, "grade", "entropy")
     lost = {
-        student: {exercise_of(c) for c, m in standing.marks["entropy"].items() if m.auto == 0}
-        for student, standing in standings(course, "entropy").items()
+        student: {exercise_of(c) for c, m in record.marks["entropy"].items() if m.auto == 0}
+        for student, record in records(course, "entropy").items()
     }
     assert lost == {"lists": {"gain_ratio"}, "wrong": {"information_gain"}}

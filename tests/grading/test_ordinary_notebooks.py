@@ -211,12 +211,12 @@ def test_an_assignment_may_have_several_notebooks(tmp_path):
     submit(course, "pair", "half", {"two.ipynb": two})
     summary = grade(course, "pair")
     assert auto_scores(course, "pair") == {"both": 2, "half": 1}
-    assert summary.standings["half"].flags == ["one.ipynb was not handed in, and counts as blank."]
+    assert summary.records["half"].flags == ["one.ipynb was not handed in, and counts as blank."]
 
     shutil.rmtree(tmp_path / "autograded")
     submit(course, "pair", "plain", {"two.ipynb": two})
     run(tmp_path, "nbgrader", "autograde", "pair", "--student", "plain")
-    assert grade(course, "pair").standings["plain"].total == 1
+    assert grade(course, "pair").records["plain"].total == 1
 
 
 def test_neighbouring_exercises_are_not_confused(tmp_path):

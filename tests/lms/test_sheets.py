@@ -4,8 +4,8 @@ import pytest
 
 from decision_tree.course.lms.filling import fill
 from decision_tree.course.lms.layouts import read_layout
-from decision_tree.grading.books import Origin, Standing
 from decision_tree.grading.errors import CannotGrade
+from decision_tree.grading.gradebook import Origin, SubmissionRecord
 
 # In each sheet, @ stands for the one cell that should change. Zoë has 6.5 of 7.
 SHEETS = {
@@ -33,16 +33,18 @@ SHEETS = {
 
 
 def student(lms, key, name="Zoë Doe"):
-    return Standing(f"{name}_{key}", name, origin=Origin(lms, key, name, "", "", False, 0, ""))
+    return SubmissionRecord(
+        f"{name}_{key}", name, origin=Origin(lms, key, name, "", "", False, 0, "")
+    )
 
 
-def filled(tmp_path, content, standings, totals=(6.5,), column=None):
+def filled(tmp_path, content, records, totals=(6.5,), column=None):
     (tmp_path / "in.csv").write_bytes(content.encode() if isinstance(content, str) else content)
     layout = read_layout(tmp_path / "in.csv", "warmup", column)
     notes = fill(
         layout,
-        {s.student: s for s in standings},
-        {s.student: total for s, total in zip(standings, totals)},
+        {s.student: s for s in records},
+        {s.student: total for s, total in zip(records, totals)},
         7,
     )
     layout.sheet.write(tmp_path / "out.csv")
@@ -114,12 +116,12 @@ def test_a_translated_moodle_sheet_is_read_by_its_shape(tmp_path):
 )
 def test_no_column_is_guessed_in_a_sheet_that_only_looks_like_moodles(tmp_path, sheet):
     with pytest.raises(CannotGrade, match="no header"):
-        filled(tmp_path, sheet, [Standing("jdoe1", "Jane Doe")])
+        filled(tmp_path, sheet, [SubmissionRecord("jdoe1", "Jane Doe")])
 
 
 def test_a_number_that_could_be_two_students_ids_matches_neither(tmp_path):
     with pytest.raises(CannotGrade, match="No row"):
-        filled(tmp_path, SHEETS["Canvas"][2].replace("007", "004822"), [Standing("4822")])
+        filled(tmp_path, SHEETS["Canvas"][2].replace("007", "004822"), [SubmissionRecord("4822")])
 
 
 def test_an_excused_student_stays_excused_and_an_unmarked_one_is_blanked(tmp_path):
@@ -144,7 +146,7 @@ def test_a_name_matches_only_where_it_is_unique_on_both_sides(tmp_path):
 
 def test_a_folders_name_matches_any_id(tmp_path):
     sheet = "OrgDefinedId,Warmup Points Grade,End-of-Line Indicator\n#20067,{},#\n"
-    written, notes = filled(tmp_path, sheet.format(""), [Standing("20067")])
+    written, notes = filled(tmp_path, sheet.format(""), [SubmissionRecord("20067")])
     assert written.decode() == sheet.format("6.50") and "no maximum" in notes
 
 
@@ -187,7 +189,7 @@ def test_a_username_that_lost_its_leading_zeros_is_found(tmp_path):
 
 
 def test_a_file_named_like_canvass_finds_its_row_unless_another_student_has_it(tmp_path):
-    sheet, by_hand = SHEETS["Canvas"][2], Standing("doezoë_4821")
+    sheet, by_hand = SHEETS["Canvas"][2], SubmissionRecord("doezoë_4821")
     assert filled(tmp_path, sheet, [by_hand])[0].decode() == sheet.replace("@", "92.86")
     content, notes = filled(tmp_path, sheet, [by_hand, student("Canvas", "4821")], (1, 2))
     assert content.decode() == sheet and notes.count("has the same row") == 2

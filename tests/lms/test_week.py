@@ -16,8 +16,8 @@ from helpers import (
     mark,
     master_of,
     ours,
+    records,
     run,
-    standings,
     submit,
 )
 from nbgrader.api import Gradebook
@@ -87,7 +87,7 @@ def test_a_week_with_canvas(course, work):
     ]:
         assert named in said
     assert auto_scores(course, "warmup") == {"doe_1": 6, "doe_2": 5.5, "roe_3": None, "eve_4": None}
-    assert all(standing.timestamp is None for standing in standings(course, "warmup").values())
+    assert all(record.timestamp is None for record in records(course, "warmup").values())
     report = (course.root / "reports/warmup.html").read_text()
     assert "Canvas marks it as late." in report and "two classes" in report
 
@@ -128,7 +128,7 @@ def test_the_latest_attempt_counts_and_penalties_wait_for_a_time_zone(course, wo
     with Gradebook(course.layout.db_url) as gradebook:
         gradebook.update_or_create_assignment("warmup", duedate="2026-10-10 11:00 Europe/Berlin")
     assert "index.html" not in grade(course, download)
-    assert {s.student: s.so_far for s in standings(course, "warmup").values()} == {
+    assert {s.student: s.so_far for s in records(course, "warmup").values()} == {
         "Jane Doe_7": 6,
         "Jane Doe_8": 6,
     }
@@ -139,7 +139,7 @@ def test_the_latest_attempt_counts_and_penalties_wait_for_a_time_zone(course, wo
     said = ours(course.root, "export", "warmup", "--to", "out.csv", "--auto-only")
     assert "Late penalty: Jane Doe_8" in said and "Jane Doe_7" not in said
     assert "Late penalties:" in ours(course.root, "grade", "warmup")
-    early, late = standings(course, "warmup").values()
+    early, late = records(course, "warmup").values()
     assert (early.timestamp, early.so_far, late.so_far) == (datetime(2026, 10, 10, 8, 22), 6, 0)
 
 

@@ -5,8 +5,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from ...grading.books import Origin, Standing
 from ...grading.errors import CannotGrade
+from ...grading.gradebook import Origin, SubmissionRecord
 from .layouts import Layout, Row
 from .placed import letters
 
@@ -15,12 +15,12 @@ EXCUSED = ("ex", "excused", "exempt", "na")
 
 def fill(
     layout: Layout,
-    standings: Mapping[str, Standing],
+    records: Mapping[str, SubmissionRecord],
     totals: Mapping[str, float | None],
     points: float,
 ) -> list[str]:
     """Fill in `layout`'s sheet, and return what the instructor should know."""
-    matched = join(layout, standings)
+    matched = join(layout, records)
     claims = Counter(id(rows[0]) for rows in matched.values())
     rows_of = {student: rows for student, rows in matched.items() if claims[id(rows[0])] == 1}
     notes = [
@@ -53,7 +53,7 @@ def fill(
     filled = {id(row) for rows in matched.values() for row in rows}
     notes += [
         f"Not in the sheet, or not uniquely: {student}"
-        for student in standings
+        for student in records
         if student not in matched
     ]
     notes += [
@@ -64,7 +64,7 @@ def fill(
     return notes
 
 
-def join(layout: Layout, standings: Mapping[str, Standing]) -> dict[str, list[Row]]:
+def join(layout: Layout, records: Mapping[str, SubmissionRecord]) -> dict[str, list[Row]]:
     """By the LMS's own id where both sides have it. Otherwise by any id, and last by name."""
     by_key, by_id, by_name = (defaultdict[str, list[Row]](list) for _ in range(3))
     for row in layout.rows:
@@ -72,9 +72,7 @@ def join(layout: Layout, standings: Mapping[str, Standing]) -> dict[str, list[Ro
         by_name[_name_key(row.name)].append(row)
         for other in {other.lstrip("0") for other in row.ids}:
             by_id[other].append(row)
-    names = {
-        student: _name_key(standing.name or student) for student, standing in standings.items()
-    }
+    names = {student: _name_key(record.name or student) for student, record in records.items()}
     namesakes = Counter(names.values())
 
     def rows_of(student: str, origin: Origin | None) -> list[Row]:
@@ -91,7 +89,7 @@ def join(layout: Layout, standings: Mapping[str, Standing]) -> dict[str, list[Ro
             rows = [r for r in by_key[key] if sorted(letters(r.name)) == sorted(letters(name))]
         return rows if len(rows) == 1 else []
 
-    found = {student: rows_of(student, standing.origin) for student, standing in standings.items()}
+    found = {student: rows_of(student, record.origin) for student, record in records.items()}
     return {student: rows for student, rows in found.items() if rows}
 
 

@@ -10,10 +10,10 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...grading.books import Books, Origin
 from ...grading.digests import digest_files
 from ...grading.errors import CannotGrade, NotGraded, OtherAssignment
 from ...grading.files import write_whole
+from ...grading.gradebook import Origin, Store
 from ...grading.intake.choosing import identify
 from ...grading.intake.folders import Allowance, Files
 from ...grading.intake.reading import read_notebook
@@ -48,18 +48,18 @@ def import_download(course: Course, assignment: str, path: Path) -> Imported:
     if path.resolve().is_relative_to(course.root / course.layout.submitted_directory):
         raise CannotGrade(f"{path} is taken in already. Run `decision-tree grade {assignment}`.")
     build_if_changed(course, assignment)
-    with open_download(path) as download, course.books() as books:
-        return Importer(course, assignment, download, books).run()
+    with open_download(path) as download, course.store() as store:
+        return Importer(course, assignment, download, store).run()
 
 
 class Importer:
-    def __init__(self, course: Course, assignment: str, download: Download, books: Books) -> None:
+    def __init__(self, course: Course, assignment: str, download: Download, store: Store) -> None:
         self.course, self.assignment = course, assignment
-        self.download, self.books = download, books
+        self.download, self.store = download, store
         self.settings = Grading(config=course.config)
         others = [name for name in course.assignments() if name != assignment]
         self.lms, self.placed = place(
-            list(download.files), assignment, self._peek, others, books.students()
+            list(download.files), assignment, self._peek, others, store.students()
         )
         self.report = Imported(self.lms, notes=[f"Refused: {cause}" for cause in download.refused])
 
@@ -73,7 +73,7 @@ class Importer:
         by_key: dict[str, list[Placed]] = {}
         for item in self.placed:
             by_key.setdefault(item.key, []).append(item)
-        before, origins = self.books.origins(self.assignment), dict[str, Origin]()
+        before, origins = self.store.origins(self.assignment), dict[str, Origin]()
         known = {
             origin.key: student for student, origin in before.items() if origin.lms == self.lms
         }
@@ -86,7 +86,7 @@ class Importer:
             student = spellings.get(student.casefold(), student)
             self.report.students.append(student)
             origins[student] = self._import(student, items, before.get(student))
-        self.books.save_origins(self.assignment, origins)
+        self.store.save_origins(self.assignment, origins)
         return self.report
 
     def _refuse_the_wrong_download(self) -> None:
@@ -103,7 +103,7 @@ class Importer:
             )
         if len(work) == 1 and self.lms == PLAIN and self._is_from_an_lms(work[0]):
             raise CannotGrade(f"{work[0]} is itself an LMS's download. Grade that file.")
-        masters = self.books.masters()
+        masters = self.store.masters()
         own = [master for master in masters if master.assignment == self.assignment]
         sample, foreign = [path for path in work if ".ipynb" in path.lower()][:SAMPLE], []
         for path in sample:

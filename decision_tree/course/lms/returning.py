@@ -4,17 +4,17 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...grading.books import Standing
+from ...grading.gradebook import SubmissionRecord
 from ..folder import Course
 
 
 def zip_feedback(
-    course: Course, assignment: str, standings: Mapping[str, Standing], path: Path
+    course: Course, assignment: str, records: Mapping[str, SubmissionRecord], path: Path
 ) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for student, standing in standings.items():
-            label = (standing.origin and standing.origin.label) or f"{student}/"
-            for notebook in [] if standing.problem else standing.results:
+        for student, record in records.items():
+            label = (record.origin and record.origin.label) or f"{student}/"
+            for notebook in [] if record.problem else record.results:
                 page = course.path("feedback", assignment, student) / f"{notebook}.html"
                 if page.exists():  # It does not, if the submission's folder has been deleted.
                     archive.write(page, f"{label}{notebook}-feedback.html")

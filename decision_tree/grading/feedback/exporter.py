@@ -7,17 +7,17 @@ from nbconvert.exporters import Exporter
 from nbgrader.api import Gradebook
 from traitlets import default
 
-from ..books import Books
-from ..cells import read_own_notebook
 from ..errors import NotGraded
+from ..gradebook import Store
+from ..notebook.cells import read_own_notebook
 from .page import render_page
 
 
 class FeedbackExporter(Exporter):
     def __init__(self, parent: Any, **kwargs: Any) -> None:
         super().__init__(parent=parent, **kwargs)
-        self.books = Books(Gradebook(parent.coursedir.db_url, parent.coursedir.course_id))
-        self.masters = {(master.assignment, master.name): master for master in self.books.masters()}
+        self.store = Store(Gradebook(parent.coursedir.db_url, parent.coursedir.course_id))
+        self.masters = {(master.assignment, master.name): master for master in self.store.masters()}
 
     @default("file_extension")
     def _file_extension_default(self) -> str:
@@ -27,10 +27,10 @@ class FeedbackExporter(Exporter):
         assignment, student, name = (
             resources["nbgrader"][key] for key in ("assignment", "student", "notebook")
         )
-        standing = self.books.standings(assignment, student)[student]
-        if standing.problem:
-            raise NotGraded(f"{student} is not graded. {standing.problem}")
+        record = self.store.records(assignment, student)[student]
+        if record.problem:
+            raise NotGraded(f"{student} is not graded. {record.problem}")
         notebook = read_own_notebook(Path(filename))
-        return render_page(
-            notebook, self.masters[assignment, name], standing
-        ), self._init_resources(resources)
+        return render_page(notebook, self.masters[assignment, name], record), self._init_resources(
+            resources
+        )

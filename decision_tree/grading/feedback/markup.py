@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from ..inert import PICTURES, inert_html
+from ..notebook.sanitize import PICTURES, sanitize_html
 
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 LONGEST_HIGHLIGHT = 20_000
@@ -38,7 +38,7 @@ def _parser() -> Any:
 def _markdown(text: str) -> Markup:
     # Jupyter takes $$...$$ anywhere, and mistune only on lines of its own.
     text = re.sub(r"\$\$\s*([^$]+?)\s*\$\$", lambda found: f"\n\n$$\n{found[1]}\n$$\n\n", text)
-    return Markup(inert_html(_parser()(text)))
+    return Markup(sanitize_html(_parser()(text)))
 
 
 def markdown(text: str, attachments: dict[str, dict[str, str]] | None = None) -> Markup:
@@ -65,7 +65,7 @@ def output(item: NotebookNode) -> Markup:
                 '<img alt="A picture from the cell above" src="data:{};base64,{}">'
             ).format(kind, data[kind])
     if "text/html" in data:
-        return Markup(inert_html(data["text/html"]))
+        return Markup(sanitize_html(data["text/html"]))
     if text := data.get("text/markdown") or data.get("text/latex"):
         return markdown(text)
     text = data.get("text/plain") or item.get("text") or "\n".join(item.get("traceback", []))

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from ..books import Mark, Standing
-from ..cells import grade_id, ours, role
 from ..digests import digest, package_digest
-from ..master import Master
-from ..verdicts import Verdict
+from ..gradebook import Mark, SubmissionRecord
+from ..notebook.cells import grade_id, ours, role
+from ..notebook.master import Master
+from ..notebook.verdicts import Verdict
 from .templates import environment
 
 
@@ -18,19 +18,19 @@ class Line:
     mark: Mark
 
 
-def stamp(standing: Standing) -> str:
+def stamp(record: SubmissionRecord) -> str:
     """The page's first line, which tells whether the page is still current."""
-    return f"<!doctype html><!-- {digest(standing, package_digest())} -->\n"
+    return f"<!doctype html><!-- {digest(record, package_digest())} -->\n"
 
 
-def render_page(notebook: NotebookNode, master: Master, standing: Standing) -> str:
-    marks, comments = standing.marks.get(master.name, {}), standing.comments.get(master.name, {})
+def render_page(notebook: NotebookNode, master: Master, record: SubmissionRecord) -> str:
+    marks, comments = record.marks.get(master.name, {}), record.comments.get(master.name, {})
     cells = {grade_id(cell): cell for cell in notebook.cells}
     names = [name for cell in master.released.cells if (name := grade_id(cell)) in marks]
-    penalty = standing.penalties[master.name]
-    return stamp(standing) + environment().get_template("page.html").render(
+    penalty = record.penalties[master.name]
+    return stamp(record) + environment().get_template("page.html").render(
         name=master.name,
-        student=standing.name or standing.student,
+        student=record.name or record.student,
         total=max(0, sum(mark.score for mark in marks.values() if not mark.awaiting) - penalty),
         points=sum(mark.points for mark in marks.values()),
         awaiting=sum(mark.points for mark in marks.values() if mark.awaiting),

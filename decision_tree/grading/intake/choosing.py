@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
 
-from ..cells import defined_functions, defined_names, grade_id, role, squeezed
 from ..errors import NotGraded, OtherAssignment
-from ..master import Master
+from ..notebook.cells import defined_functions, defined_names, grade_id, role, squeezed
+from ..notebook.master import Master
 from ..repair import repair
 from .folders import Files
 from .reading import read_notebook

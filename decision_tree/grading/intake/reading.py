@@ -6,8 +6,8 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode, from_dict
 
-from ..cells import new_cell
 from ..errors import NotGraded
+from ..notebook.cells import new_cell
 
 MOST_CELLS, MOST_CODE = 2000, 1_000_000
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..digests import digest
 from ..files import write_whole
-from ..master import Master
+from ..notebook.master import Master
 from ..settings import Grading
 from .choosing import choose
 from .folders import Allowance, Files, unpacked

@@ -1,5 +1,5 @@
 """Step 4: run the tests in the grader, against stand-ins for the student's functions."""
 
-from .judging import judge
+from .judged import judge
 
 __all__ = ["judge"]

@@ -16,10 +16,10 @@ from unittest.mock import Mock
 import matplotlib
 import numpy as np
 
-from ..cells import DEMO, SKIP, grade_id, role, tags
 from ..files import write_whole
-from ..master import Master
-from ..sandbox.runner.statements import as_python
+from ..notebook.cells import DEMO, SKIP, grade_id, role, tags
+from ..notebook.master import Master
+from ..runner.statements import as_python
 
 
 def new_namespace() -> dict[str, Any]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from nbformat import NotebookNode
 from rapidfuzz import fuzz
 
-from ..cells import defined_names, grade_id, role, squeezed
+from ..notebook.cells import defined_names, grade_id, role, squeezed
 
 EDITED_LIKENESS = 75  # Out of 100.
 

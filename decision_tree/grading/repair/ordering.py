@@ -2,8 +2,8 @@
 
 from nbformat import NotebookNode
 
-from ..cells import defined_functions, grade_id, role
-from ..master import Master
+from ..notebook.cells import defined_functions, grade_id, role
+from ..notebook.master import Master
 
 
 def in_working_order(

@@ -4,7 +4,7 @@ import functools
 
 from nbformat import NotebookNode, from_dict
 
-from ..cells import (
+from ..notebook.cells import (
     OURS,
     SKIP,
     defined_functions,
@@ -15,8 +15,8 @@ from ..cells import (
     role,
     tags,
 )
-from ..inert import inert_attachments, inert_markdown, inert_outputs
-from ..master import Master
+from ..notebook.master import Master
+from ..notebook.sanitize import sanitize_attachments, sanitize_markdown, sanitize_outputs
 from .matching import match
 from .ordering import in_working_order
 from .work import additions, is_blank, is_prose, is_quoted_prose, is_untouched
@@ -93,7 +93,7 @@ class Rebuilder:
         if len(copies) > 1:
             self.notes.append(f"Dropped the extra copies of {name}.")
         if SKIP in tags(original):
-            self.rebuilt[place].outputs = inert_outputs(self.cells[copies[0]].saved_outputs)
+            self.rebuilt[place].outputs = sanitize_outputs(self.cells[copies[0]].saved_outputs)
         for number in copies:
             if not is_untouched(cell := self.cells[number], original):
                 added = additions(cell, original, self._taken_names, {*self.master.answers})
@@ -146,7 +146,7 @@ class Rebuilder:
         else:
             self.positions.setdefault(place, min(found))
             text = "\n\n".join(dict.fromkeys(cell.source for cell in found.values()))
-            self.rebuilt[place].source = inert_markdown(text)
+            self.rebuilt[place].source = sanitize_markdown(text)
             _attach(self.rebuilt[place], list(found.values()))
 
     def _strays(self, place: int, original: NotebookNode) -> list[float]:
@@ -192,12 +192,12 @@ def _students(cell: NotebookNode) -> NotebookNode:
     """A cell of the student's own, with none of its metadata."""
     if cell.cell_type == "code":
         return new_cell("code", cell.source)
-    clean = new_cell("markdown", inert_markdown(cell.source))
+    clean = new_cell("markdown", sanitize_markdown(cell.source))
     _attach(clean, [cell])
     return clean
 
 
 def _attach(target: NotebookNode, cells: list[NotebookNode]) -> None:
     for cell in cells:
-        if pictures := inert_attachments(cell.get("saved_attachments")):
+        if pictures := sanitize_attachments(cell.get("saved_attachments")):
             target.attachments = from_dict(target.get("attachments", {}) | pictures)

@@ -6,8 +6,8 @@ import contextlib
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
-from ..cells import defined_functions, squeezed, statements
-from ..sandbox.runner.statements import ASSIGNMENTS, IMPORTS, bound_names, is_stub
+from ..notebook.cells import defined_functions, squeezed, statements
+from ..runner.statements import ASSIGNMENTS, IMPORTS, bound_names, is_stub
 
 BARE_STUBS = {"", "YOURANSWERHERE", "#YOURCODEHEREraiseNotImplementedError()"}
 

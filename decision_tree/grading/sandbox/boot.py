@@ -5,18 +5,21 @@ import importlib.util
 import json
 import sys
 from pathlib import Path
+from types import ModuleType
 
 
-def load_package(name: str, folder: Path) -> None:
-    spec = importlib.util.spec_from_file_location(name, folder / "__init__.py")
+def load(name: str, file: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(name, file)
     assert spec and spec.loader
-    sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(sys.modules[name])
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 if __name__ == "__main__":
-    options, here = json.loads(Path(sys.argv.pop()).read_text()), Path(__file__).parent
+    options, grading = json.loads(Path(sys.argv.pop()).read_text()), Path(__file__).parents[1]
     sys.path[:] = options["path"]
-    load_package("decision_tree", here.parents[1] / "kit")
-    load_package("_runner", here / "runner")
-    importlib.import_module("_runner.main").main(options)
+    load("decision_tree", grading.parent / "kit/__init__.py")
+    load("_runner", grading / "runner/__init__.py")
+    confine = load("_confine", grading / "sandbox/confine.py")
+    importlib.import_module("_runner.main").main(options, confine.enter)

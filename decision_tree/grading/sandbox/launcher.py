@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from ..errors import CannotGrade
+from ..runner.channel import Channel
 from ..settings import Grading
 from .readable import library_path, readable_paths
-from .runner.channel import Channel
 
 BOOT = Path(__file__).with_name("boot.py")
 # Worth loading once for the class, if the instructor's notebook uses them.

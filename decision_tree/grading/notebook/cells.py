@@ -10,7 +10,7 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import to_notebook_json
 from nbgrader import utils
 
-from .sandbox.runner.statements import (
+from ..runner.statements import (
     DEFINITIONS,
     IMPORTS,
     as_python,

@@ -3,12 +3,12 @@
 from nbformat import NotebookNode
 from nbgrader.utils import determine_grade
 
-from ..kit.failures import crashed
-from .cells import grade_id, ours, role
-from .errors import NotGraded
-from .master import Master
-from .student import Student
-from .verdicts import Verdict, title
+from ...kit.failures import crashed
+from ..errors import NotGraded
+from ..notebook.cells import grade_id, ours, role
+from ..notebook.master import Master
+from ..notebook.verdicts import Verdict, title
+from .student_process import Student
 
 
 def grade_in_order(master: Master, student: Student) -> None:

@@ -4,23 +4,23 @@ from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import parse_utc
 from traitlets.config import Config
 
-from .books import Books
-from .settings import Grading
+from ..settings import Grading
+from . import Store
 
 
 def assign_late_penalties(
-    books: Books, config: Config, assignment: str, student: str | None = None
+    store: Store, config: Config, assignment: str, student: str | None = None
 ) -> None:
     plugin = AssignLatePenalties(config=config).plugin_class(config=config)
     zone = Grading(config=config).time_zone
-    timed = {who: o for who, o in books.origins(assignment, student).items() if o.time}
+    timed = {who: o for who, o in store.origins(assignment, student).items() if o.time}
     if zone:  # It may have been set since the work was graded.
         times = {who: parse_utc(origin.timestamp(zone)) for who, origin in timed.items()}
-        books.correct_timestamps(assignment, times)
-    for notebook in books.late_or_penalised(assignment, student):
+        store.correct_timestamps(assignment, times)
+    for notebook in store.late_or_penalised(assignment, student):
         who, seconds = notebook.assignment.student_id, notebook.assignment.total_seconds_late
         penalty = None
         if seconds and (zone or who not in timed):
             penalty = plugin.late_submission_penalty(who, notebook.score, seconds)
         notebook.late_submission_penalty = penalty and min(max(penalty, 0), notebook.score)
-    books.db.commit()
+    store.db.commit()

@@ -9,10 +9,10 @@ from typing import Any
 from decision_tree import plain
 
 from .channel import Channel
-from .loans import Memos, called_like, redirected, replaced
 from .outputs import Outputs
 from .shell import Shell, Stopped
 from .strictness import Strictness
+from .substitutes import Memos, called_like, redirected, replaced
 
 
 class Server:

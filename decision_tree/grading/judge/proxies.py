@@ -5,10 +5,10 @@ from typing import Any, cast
 
 from ...kit.compare import same
 from ...kit.failures import CheckFailed, not_attempted
-from ..cells import grade_id
-from ..master import Master
+from ..notebook.cells import grade_id
+from ..notebook.master import Master
 from ..sandbox.process import Died
-from ..student import SECOND_CHANCE, Student
+from .student_process import SECOND_CHANCE, Student
 
 
 class Answers:

@@ -6,8 +6,8 @@ from itertools import takewhile
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum, determine_grade, is_grade, is_task
 
-from ..cells import exercise_of, grade_id, ours, role, squeezed
 from ..digests import digest
+from ..notebook.cells import exercise_of, grade_id, ours, role, squeezed
 
 
 @dataclass

@@ -4,9 +4,9 @@ import builtins
 import re
 from typing import Any
 
-from .errors import NotGraded
-from .inert import without_paths
-from .settings import Grading
+from ..errors import NotGraded
+from ..notebook.sanitize import without_paths
+from ..settings import Grading
 
 NEVER_INSTALLED = ("decision_tree", "google")
 

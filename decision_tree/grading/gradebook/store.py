@@ -18,15 +18,15 @@ from nbgrader.api import (
 )
 from sqlalchemy import Select, Table, select
 
-from ..master import Master
+from ..notebook.master import Master
 from . import tables
 from .origins import Origin
 from .recording import record_notebook
+from .records import Mark, SubmissionRecord
 from .results import Result
-from .standings import Mark, Standing
 
 
-class Books:
+class Store:
     def __init__(self, gradebook: Gradebook) -> None:
         self.gradebook, self.db = gradebook, gradebook.db
         tables.metadata.create_all(gradebook.engine)
@@ -125,7 +125,7 @@ class Books:
                 )
         self.db.commit()
 
-    def standings(self, assignment: str, student: str | None = None) -> dict[str, Standing]:
+    def records(self, assignment: str, student: str | None = None) -> dict[str, SubmissionRecord]:
         """Everyone's marks, in a fixed number of queries."""
 
         def rows(table: Any, *columns: Any) -> Any:
@@ -137,7 +137,7 @@ class Books:
                 )
             return self.db.execute(query)
 
-        found, results = dict[str, Standing](), self.results(assignment, student)
+        found, results = dict[str, SubmissionRecord](), self.results(assignment, student)
         origins = self.origins(assignment, student)
         about = (
             Student.first_name,
@@ -154,11 +154,14 @@ class Books:
                 " ".join(filter(None, [first, last])),
                 due + extension if due and extension else due,
             )
-            standing = found.setdefault(
-                who, Standing(who, name, time, due, origins.get(who), results=results.get(who, {}))
+            record = found.setdefault(
+                who,
+                SubmissionRecord(
+                    who, name, time, due, origins.get(who), results=results.get(who, {})
+                ),
             )
-            standing.penalties[notebook] = penalty or 0
-            standing.flagged |= bool(flagged)
+            record.penalties[notebook] = penalty or 0
+            record.flagged |= bool(flagged)
         marks = (
             Grade.max_score,
             Grade.auto_score,

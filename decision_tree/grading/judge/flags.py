@@ -6,8 +6,8 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from .cells import imports, role, statements
-from .master import Master
+from ..notebook.cells import imports, role, statements
+from ..notebook.master import Master
 
 SHORTCUTS = {"sklearn": "scikit-learn"}
 

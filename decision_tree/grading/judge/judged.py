@@ -12,14 +12,14 @@ from nbformat import NotebookNode
 
 from ...kit.diagnosis import Diagnosis, diagnose
 from ...kit.failures import CheckFailed, crashed
-from ..cells import exercise_of, grade_id, role
 from ..errors import NotGraded
-from ..master import Master
+from ..notebook.cells import exercise_of, grade_id, role
+from ..notebook.master import Master
+from ..notebook.verdicts import Verdict, set_score, stand_ins, title
 from ..sandbox.process import Died
-from ..student import Student
-from ..verdicts import Verdict, set_score, stand_ins, title
+from .proxies import Answers
 from .scripts import execute, is_setup, new_namespace, reference, surroundings, taking_lists
-from .stand_ins import Answers
+from .student_process import Student
 
 
 class Benefit(NamedTuple):

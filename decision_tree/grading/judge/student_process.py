@@ -8,10 +8,11 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from ..kit import plain
-from ..kit.attempts import time_limit
-from ..kit.failures import TooSlow
-from .cells import (
+from ...kit import plain
+from ...kit.attempts import time_limit
+from ...kit.failures import TooSlow
+from ..errors import NotGraded
+from ..notebook.cells import (
     DEMO,
     SKIP,
     called_names,
@@ -22,12 +23,11 @@ from .cells import (
     tags,
     value_names,
 )
-from .errors import NotGraded
-from .inert import inert_outputs
-from .master import Master
+from ..notebook.master import Master
+from ..notebook.sanitize import sanitize_outputs
+from ..sandbox.launcher import Launcher
+from ..sandbox.process import Died, Message, Process
 from .reported_errors import ReportedErrors
-from .sandbox.launcher import Launcher
-from .sandbox.process import Died, Message, Process
 
 MOST_RESTARTS = 60
 SECOND_CHANCE = 0.2  # The share of the time limit for code that has run out of time before.
@@ -78,7 +78,7 @@ class Student:
             if size > room:
                 outputs = [o for o in outputs if len(json.dumps(o)) < 4096][-20:]
             room -= size
-            cell.outputs, cell.execution_count = inert_outputs(outputs), count
+            cell.outputs, cell.execution_count = sanitize_outputs(outputs), count
             if errors:
                 self.errors[id(cell)] = errors[-1]
                 if not _is_students(cell) and DEMO not in tags(cell):

@@ -13,7 +13,7 @@ from typing import Any
 import nh3
 from nbformat import NotebookNode, from_dict
 
-from .digests import PACKAGE
+from ..digests import PACKAGE
 
 PICTURES = ("image/png", "image/jpeg", "image/gif")
 MATHML = """math mrow mi mn mo ms mtext mspace mfrac msqrt mroot msub msup msubsup munder mover
@@ -27,7 +27,7 @@ POSSIBLE_SCRIPT = re.compile(
 )
 
 
-def inert_markdown(text: str) -> str:
+def sanitize_markdown(text: str) -> str:
     """`text` as it is or, if it has HTML that could run, as a block of code. No word is lost."""
     if len(text) < 100_000 and not POSSIBLE_SCRIPT.search(HARMLESS_TAG.sub(" ", text)):
         return text
@@ -35,7 +35,7 @@ def inert_markdown(text: str) -> str:
     return f"{fence}\n{text}\n{fence}"
 
 
-def inert_html(html: str) -> str:
+def sanitize_html(html: str) -> str:
     return nh3.clean(
         html,
         tags=nh3.ALLOWED_TAGS | {*MATHML},
@@ -51,7 +51,7 @@ def _only_embedded_pictures(_tag: str, attribute: str, value: str) -> str | None
     return value if value.startswith(allowed) else None
 
 
-def inert_outputs(outputs: Any) -> list[NotebookNode]:
+def sanitize_outputs(outputs: Any) -> list[NotebookNode]:
     """Valid notebook outputs without scripts or server paths, from anything at all."""
     kept = []
     for output in outputs if isinstance(outputs, list) else []:
@@ -60,7 +60,7 @@ def inert_outputs(outputs: Any) -> list[NotebookNode]:
     return kept
 
 
-def inert_attachments(attachments: Any) -> dict[str, dict[str, str]]:
+def sanitize_attachments(attachments: Any) -> dict[str, dict[str, str]]:
     with contextlib.suppress(TypeError, AttributeError):
         return {name: _pictures(data) for name, data in attachments.items() if _pictures(data)}
     return {}
@@ -88,9 +88,9 @@ def _content(output: dict[str, Any]) -> dict[str, Any]:
 def _data(data: dict[str, Any]) -> dict[str, str]:
     kept = _pictures(data) | {"text/plain": _text(data.get("text/plain", "")) or " "}
     if "text/markdown" in data:
-        kept["text/markdown"] = inert_markdown(_text(data["text/markdown"]))
+        kept["text/markdown"] = sanitize_markdown(_text(data["text/markdown"]))
     if "text/html" in data:
-        kept["text/html"] = inert_html(_text(data["text/html"]))
+        kept["text/html"] = sanitize_html(_text(data["text/html"]))
     elif "image/svg+xml" in data:  # Scripts do not run in a picture.
         svg = base64.b64encode(_text(data["image/svg+xml"]).encode()).decode()
         kept["text/html"] = f'<img src="data:image/svg+xml;base64,{svg}">'

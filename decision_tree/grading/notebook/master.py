@@ -83,14 +83,14 @@ class Master:
         }
 
     @functools.cached_property
-    def _cell_marks(self) -> list[set[str]]:
-        return [cell_marks(cell) for cell in self.released.cells]
+    def _cell_keys(self) -> list[set[str]]:
+        return [cell_keys(cell) for cell in self.released.cells]
 
     def resemblance(self, notebook: NotebookNode) -> float:
         """The share of the released cells that can be recognised in `notebook`."""
-        present = set().union(*map(cell_marks, notebook.cells))
-        return sum(bool(marks & present) for marks in self._cell_marks) / max(
-            len(self._cell_marks), 1
+        present = set().union(*map(cell_keys, notebook.cells))
+        return sum(bool(marks & present) for marks in self._cell_keys) / max(
+            len(self._cell_keys), 1
         )
 
 
@@ -103,5 +103,5 @@ def autograded_cells(masters: list[Master]) -> list[tuple[str, str]]:
     return [(master.name, cell) for master in masters for cell in master.autograded_points]
 
 
-def cell_marks(cell: NotebookNode) -> set[str]:
+def cell_keys(cell: NotebookNode) -> set[str]:
     return {grade_id(cell), str(cell.get("id", "")), squeezed(cell.source[:2000])} - {""}

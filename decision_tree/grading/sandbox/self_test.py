@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ..errors import CannotGrade
 from ..settings import Grading
+from .confine import landlock_version
 from .launcher import HEAVY_LIBRARIES, Launcher
 from .process import Process
 from .readable import PACKAGE
-from .runner.confine import landlock_version
 
 PROBE = """
 import os, socket

@@ -17,7 +17,7 @@ class Mark:
 
 
 @dataclass
-class Standing:
+class SubmissionRecord:
     student: str
     name: str = ""
     timestamp: datetime | None = None

@@ -9,11 +9,12 @@ import signal
 import socket
 import sys
 import traceback
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from . import confine
 from .channel import Channel
 from .server import Server
 from .shell import Shell
@@ -24,14 +25,15 @@ plt.plot([0, 1], "o-", label="a"); plt.legend(); plt.title("a")
 """
 
 
-def main(options: dict[str, Any]) -> None:
+def main(options: dict[str, Any], confine: Callable[..., None]) -> None:
     pipes = os.dup(0), os.dup(1)
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
     shell = Shell.create()
+    serve_one = partial(serve, shell, partial(confine, readable=options["readable"]))
     if not options["fork"]:
-        return serve(shell, pipes, options)
+        return serve_one(*pipes)
     for library in options["preload"]:
         with contextlib.suppress(ImportError):
             importlib.import_module(library)
@@ -41,18 +43,18 @@ def main(options: dict[str, Any]) -> None:
     gc.freeze()  # Otherwise each child's collector would touch, and so copy, every page.
     os.close(pipes[1])
     with contextlib.suppress(OSError):
-        fork_on_request(shell, socket.socket(fileno=pipes[0]), options)
+        fork_on_request(socket.socket(fileno=pipes[0]), serve_one)
     os._exit(0)
 
 
-def fork_on_request(shell: Shell, grader: socket.socket, options: dict[str, Any]) -> None:
+def fork_on_request(grader: socket.socket, serve_one: Callable[..., None]) -> None:
     """This process never sees a student's work, so no child inherits another's."""
     while pipes := socket.recv_fds(grader, 1, 2)[1]:
         if not (pid := os.fork()):
             try:
                 grader.close()
                 os.setsid()
-                serve(shell, (pipes[0], pipes[1]), options)
+                serve_one(*pipes)
             except Exception:
                 traceback.print_exc(file=sys.__stderr__)
             finally:
@@ -69,10 +71,10 @@ def fork_on_request(shell: Shell, grader: socket.socket, options: dict[str, Any]
         grader.sendall(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]).to_bytes(4, signed=True))
 
 
-def serve(shell: Shell, pipes: tuple[int, int], options: dict[str, Any]) -> None:
-    channel = Channel(os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"))
+def serve(shell: Shell, confine: Callable[..., None], reader: int, writer: int) -> None:
+    channel = Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb"))
     run = channel.receive()
-    confine.enter(run["scratch"], run["limits"], options["readable"])
+    confine(run["scratch"], run["limits"])
     os.dup2(1, 2)  # Until now, a failure to start could reach the grader's log.
     sys.path.insert(0, run["scratch"])
     random.seed(0)  # The same work then gets the same mark at every run.

@@ -1,0 +1,1 @@
+"""What every step reads: cells, the instructor's master notebook, and verdicts."""
