@@ -9,9 +9,8 @@ from nbgrader.api import Gradebook
 
 from decision_tree.answers import load_bank
 from decision_tree.course.build import build
-from decision_tree.course.filling_in import filled_in, hand_in
 from decision_tree.course.folder import Course
-from decision_tree.course.made_up import pick_answers
+from decision_tree.course.made_up import filled_in, hand_in, pick_answers
 from decision_tree.grading.notebook.cells import role
 
 

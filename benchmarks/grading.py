@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from decision_tree.course.folder import SYLLABUS
+from decision_tree.course.template import syllabus
 
 from .classes import make_class, marks
 from .otter import time_otter
@@ -15,7 +15,7 @@ PARTS = ("stock", "plain", "split", "large")
 
 
 @click.command()
-@click.argument("assignments", nargs=-1, type=click.Choice(SYLLABUS))
+@click.argument("assignments", nargs=-1, type=click.Choice(syllabus()))
 @click.option("--students", default=200, show_default=True)
 @click.option("--sample", type=int, help="Give the slow graders only this many, and scale up.")
 @click.option("--part", "parts", multiple=True, type=click.Choice(PARTS), help="All by default.")
@@ -28,7 +28,7 @@ def main(
     otter: Path | None,
 ) -> None:
     compile_bytecode()
-    for assignment in assignments or SYLLABUS:
+    for assignment in assignments or syllabus():
         with tempfile.TemporaryDirectory() as folder:
             Race(Path(folder), assignment, students, sample or students).run(parts or PARTS, otter)
 

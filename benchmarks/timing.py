@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from decision_tree.grading.digests import PACKAGE
+from decision_tree.grading.files import PACKAGE
 
 
 @dataclass

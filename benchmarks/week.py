@@ -12,6 +12,7 @@ import click
 from nbgrader.api import Grade
 
 from decision_tree.course.batch import grade
+from decision_tree.course.build import ready_to_grade
 from decision_tree.course.export import write_csv
 from decision_tree.course.handing_back import hand_back
 from decision_tree.course.lms.importing import import_download
@@ -46,12 +47,12 @@ def main(students: int) -> None:
         )
 
         for what in ("import", "import again"):
-            with stopwatch(what):
-                import_download(course, "warmup", folder / "download.zip")
+            with stopwatch(what), ready_to_grade(course, "warmup") as marks:
+                import_download(course, marks, folder / "download.zip")
         with stopwatch("grade"):
             grade(course, "warmup")
         with stopwatch("report"), course.store() as store:
-            write_report(course, "warmup", store.records("warmup"))
+            write_report(store.assignment("warmup"), store.records("warmup"))
         with course.store() as store:
             store.db.query(Grade).filter_by(needs_manual_grade=True).update(
                 {"manual_score": 1, "needs_manual_grade": False}

@@ -6,7 +6,7 @@ from typing import Any
 from . import solutions
 from .kit import *  # noqa: F403
 from .kit import plain as plain
-from .solutions.validated import validated
+from .validated import validated
 
 impurity = validated(solutions.impurity)
 weighted_impurity = validated(solutions.weighted_impurity)

@@ -21,6 +21,7 @@ from nbgrader.api import Gradebook
 from decision_tree.course.build import build
 from decision_tree.course.cli import main
 from decision_tree.course.folder import Course
+from decision_tree.grading.files import trusted_files, write_files
 from decision_tree.grading.notebook.cells import grade_id, new_cell
 
 ROOT = Path(__file__).parents[1]
@@ -83,14 +84,26 @@ def empty_gradebook():
         return Path(folder, "empty.db").read_bytes()
 
 
+@functools.cache
+def built_course(assignments, settings):
+    """The files of a new course. A build takes seconds, so tests share its result."""
+    with tempfile.TemporaryDirectory() as name:
+        Course.create(folder := Path(name))
+        configure(folder, settings)
+        (folder / "gradebook.db").write_bytes(empty_gradebook())
+        for assignment in assignments:
+            build(Course(folder), assignment)
+        return trusted_files(folder)
+
+
 def make_course(folder, *assignments, settings=""):
-    Course.create(folder)
-    configure(folder, settings)
-    (folder / "gradebook.db").write_bytes(empty_gradebook())
-    course = Course(folder)
-    for assignment in assignments:
-        build(course, assignment)
-    return course
+    write_files(folder, built_course(assignments, settings))
+    return Course(folder)
+
+
+def release_of(course, assignment):
+    build(course, assignment)
+    return trusted_files(course.path("release", assignment))
 
 
 def with_exchange(folder, *assignments):

@@ -13,8 +13,9 @@ from cosmic_ray.mutating import mutate_code
 
 from decision_tree.course.batch import grade
 from decision_tree.course.build import build
-from decision_tree.course.filling_in import filled_in, hand_in
-from decision_tree.course.folder import SYLLABUS, Course
+from decision_tree.course.folder import Course
+from decision_tree.course.made_up import filled_in, hand_in
+from decision_tree.course.template import syllabus
 from decision_tree.grading.notebook.cells import exercise_of
 from decision_tree.grading.notebook.master import Master
 
@@ -59,7 +60,7 @@ def _compiles(source: str) -> bool:
 
 def survivors(course: Course, master: Master) -> tuple[int, list[str]]:
     """How many mutants there are, and those that earn every point."""
-    tested = {exercise_of(cell) for cell in master.autograded_points}
+    tested = {exercise_of(cell) for cell in master.tests}
     work = [
         (name, *mutant)
         for name in master.functions
@@ -70,7 +71,7 @@ def survivors(course: Course, master: Master) -> tuple[int, list[str]]:
         hand_in(course, master, str(number), filled_in(master, sources={name: source}))
     records, full = (
         grade(course, master.assignment).records,
-        sum(master.autograded_points.values()),
+        sum(master.points[name] for name in master.tests),
     )
     if problems := {record.problem for record in records.values()} - {None}:
         raise click.ClickException(f"Some mutants were not graded: {problems}")
@@ -82,13 +83,13 @@ def survivors(course: Course, master: Master) -> tuple[int, list[str]]:
 
 
 @click.command()
-@click.argument("assignments", nargs=-1, type=click.Choice(SYLLABUS))
+@click.argument("assignments", nargs=-1, type=click.Choice(syllabus()))
 def main(assignments: tuple[str, ...]) -> None:
     unexplained = 0
     with tempfile.TemporaryDirectory() as folder:
         course = Course(ROOT).aside(Path(folder))
         course.config.Grading.check_seconds = 2  # Many mutants loop for ever.
-        for assignment in assignments or SYLLABUS:
+        for assignment in assignments or syllabus():
             build(course, assignment)
             with course.store() as store:
                 (master,) = store.masters(assignment)

@@ -13,8 +13,8 @@ from decision_tree import solutions
 from decision_tree.answers import load_bank
 from decision_tree.course.batch import grade
 from decision_tree.course.build import build
-from decision_tree.course.filling_in import filled_in, hand_in
 from decision_tree.course.folder import Course
+from decision_tree.course.made_up import filled_in, hand_in
 from decision_tree.grading.notebook.cells import grade_id, role
 
 ROOT = Path(__file__).parents[1]
@@ -32,7 +32,7 @@ def solution_cell(name: str) -> str:
 def with_solutions(path: Path) -> NotebookNode:
     notebook = nbformat.read(path, as_version=4)
     for cell in notebook.cells:
-        if role(cell) == "answer" and grade_id(cell) in solutions.__all__:
+        if role(cell) == "answer" and grade_id(cell) in solutions.FUNCTIONS:
             cell.source = solution_cell(grade_id(cell))
     return notebook
 
@@ -57,7 +57,8 @@ def main() -> None:
         course = Course(ROOT).aside(Path(folder))
         for assignment in course.assignments():
             shutil.rmtree(ROOT / "release" / assignment, ignore_errors=True)
-            shutil.copytree(build(course, assignment), ROOT / "release" / assignment)
+            build(course, assignment)
+            shutil.copytree(course.path("release", assignment), ROOT / "release" / assignment)
         write_example(course)
 
 

@@ -3,6 +3,7 @@
 import ast
 import importlib
 import inspect
+import pkgutil
 import re
 import runpy
 import textwrap
@@ -74,15 +75,15 @@ class Bank:
 
 def load_bank(course: Path, assignment: str) -> list[Answer]:
     """The package's answers to `assignment`, and those in the course's `answers/` folder."""
-    answers = []
-    if Path(__file__).with_name(f"{assignment}.py").exists() and assignment not in (
-        "bank",
-        "__init__",
-    ):
-        answers += importlib.import_module(f"{__package__}.{assignment}").bank.answers
-    if (own := course / "answers" / f"{assignment}.py").exists():
-        answers += runpy.run_path(str(own))["bank"].answers
-    return answers
+    module = None
+    if assignment in {found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)])}:
+        module = importlib.import_module(f"{__package__}.{assignment}")
+    return [*getattr(module, "bank", Bank()).answers, *own_bank(course, assignment)]
+
+
+def own_bank(course: Path, assignment: str) -> list[Answer]:
+    path = course / "answers" / f"{assignment}.py"
+    return runpy.run_path(str(path))["bank"].answers if path.exists() else []
 
 
 def _renamed(function: Callable[..., Any], name: str) -> str:

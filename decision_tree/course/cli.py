@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,8 +23,16 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (CannotGrade, OSError) as error:
+        except (CannotGrade, OSError, BrokenExecutor) as error:
             raise click.ClickException(str(error)) from None
+        except KeyboardInterrupt:
+            raise click.ClickException("Interrupted. Run the command again to finish.") from None
+        except Exception as error:
+            from sqlalchemy.exc import DBAPIError
+
+            if isinstance(error, DBAPIError):
+                raise click.ClickException(f"The gradebook cannot be used: {error.orig}.") from None
+            raise
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -42,7 +51,6 @@ def init(folder: Path) -> None:
 
     FOLDER must be new or empty. It holds the answers, so keep it from students.
     """
-    from ..grading.sandbox.self_test import describe_confinement
     from .build import build
     from .folder import Course
 
@@ -50,9 +58,24 @@ def init(folder: Path) -> None:
     for assignment in course.assignments():
         build(course, assignment)
     click.echo(f"Made {folder}, with {', '.join(course.assignments())}.")
-    click.echo(describe_confinement(course.root))
+    click.echo(_describe_confinement(course))
     click.echo(f"Post {folder / 'handouts' / 'warmup.zip'} for your students.")
     click.echo(f"Then, in {folder}, run `decision-tree grade warmup DOWNLOAD.zip`.")
+    click.echo(
+        "Formgrader's Release and Collect stay off until you set c.Exchange.root in nbgrader_config.py."
+    )
+
+
+@main.command()
+def upgrade() -> None:
+    """Bring a course of ours, or a stock nbgrader course, up to this release.
+
+    Rewrites the opening of nbgrader_config.py, adds new assignments, and updates those that you have
+    not edited and nobody has handed in. Settings and marks are kept, and old files go to backups/.
+    """
+    from .upgrade import upgrade
+
+    _say(upgrade(Path.cwd()))
 
 
 @main.command()
@@ -63,12 +86,15 @@ def build(assignment: str | None) -> None:
     Builds ASSIGNMENT, or all of them, and enters its tests in the gradebook. A build that fails
     leaves the old release as it was.
     """
-    from .build import HANDOUTS, build
+    from ..grading.release import handout
+    from .build import build
 
     course = _course()
     with course.locked():
         for name in course.assignments(assignment):
-            click.echo(f"Built {_shown(build(course, name))} and {Path(HANDOUTS, name)}.zip")
+            _say(build(course, name))
+            release = course.path("release", name)
+            click.echo(f"Built {_shown(release)} and {_shown(handout(course.layout, name))}")
 
 
 @main.command()
@@ -186,35 +212,48 @@ def _course() -> "Course":
     return Course(Path.cwd())
 
 
-def _grade(course: "Course", assignment: str, download: Path | None) -> "Summary":
-    from ..grading.intake.taking_in import ORIGINALS
+def _describe_confinement(course: "Course") -> str:
+    from ..grading.assignment import course_files
+    from ..grading.sandbox.confine import landlock_version
+    from ..grading.sandbox.self_test import tested_launcher
     from ..grading.settings import Grading
-    from .batch import grade
+
+    try:
+        tested_launcher(course.root, Grading(), set(), course_files(course.layout))
+    except CannotGrade as error:
+        return str(error)
+    return f"Student code will be confined: Landlock {landlock_version()} and seccomp hold here."
+
+
+def _grade(course: "Course", name: str, download: Path | None) -> "Summary":
+    from .batch import grade_class
+    from .build import ready_to_grade
     from .lms.importing import import_download
     from .report import write_report
     from .summary import describe, late_notes
 
-    with course.locked():
+    with course.locked(), ready_to_grade(course, name, _say) as marks:
+        assignment = marks.assignment
         if download:
-            imported = import_download(course, assignment, download)
+            imported = import_download(course, marks, download)
             _say([str(imported), *imported.notes])
         _say(
             f"Not looked at: {_shown(path)} is not submitted/<student>/<assignment>/."
             for path in course.misplaced()
         )
-        if not course.submitters(assignment):
+        if not assignment.students():
             raise CannotGrade(
-                f"There is nothing to grade. Give the download: `decision-tree grade {assignment} DOWNLOAD.zip`."
+                f"There is nothing to grade. Give the download: `decision-tree grade {name} DOWNLOAD.zip`."
             )
-        summary = grade(course, assignment)
-        report = write_report(course, assignment, summary.records)
-    _say(late_notes(summary.records.values(), Grading(config=course.config).time_zone))
+        summary = grade_class(marks, course.layout.student_id)
+        report = write_report(assignment, summary.records)
+    _say([*summary.notes, *late_notes(summary.records.values(), assignment.settings.time_zone)])
     _say(
         f"{student}: Earlier work is in {_shown(kept)}."
         for student, record in summary.records.items()
-        if record.problem and (kept := course.path(ORIGINALS, assignment, student)).exists()
+        if record.problem and (kept := assignment.submission(student).originals).exists()
     )
-    _say([*describe(assignment, summary), f"Report, with links to the feedback: {_shown(report)}"])
+    _say([*describe(name, summary), f"Report, with links to the feedback: {_shown(report)}"])
     return summary
 
 

@@ -6,17 +6,33 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import ExportPlugin
+from sqlalchemy import make_url
 
+from ..grading.assignment import Assignment, course_files
+from ..grading.errors import CannotGrade
 from ..grading.files import write_whole
-from ..grading.gradebook import Store, SubmissionRecord
+from ..grading.gradebook.marks import Marks
+from ..grading.gradebook.records import SubmissionRecord
+from ..grading.gradebook.store import Store
 from ..grading.notebook.cells import exercise_of
-from ..grading.notebook.master import Master, total_points
-from .folder import Course
-from .freshness import checked_records
+from ..grading.sandbox.readable import is_inside
 from .summary import status
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def refuse_course_file(layout: CourseDirectory, path: Path) -> None:
+    """An export may replace an earlier export, and nothing else of the course's."""
+    target, database = path.resolve(), Path(make_url(layout.db_url).database or "").resolve()
+    is_other_file = target.is_file() and target.suffix.lower() not in (".csv", ".tsv", ".txt")
+    if (
+        is_inside(target, course_files(layout))
+        or target == database
+        or (is_other_file and target.is_relative_to(Path(layout.root).resolve()))
+    ):
+        raise CannotGrade(f"{path} belongs to the course itself. Export to a new .csv file.")
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]], encoding: str) -> None:
@@ -33,17 +49,17 @@ def _cell(value: object) -> object:
 
 def export_exercises(
     path: Path,
-    masters: list[Master],
+    assignment: Assignment,
     records: dict[str, SubmissionRecord],
     totals: dict[str, float | None],
 ) -> None:
     """A row for each student, and a column for each exercise."""
     exercises: dict[str, list[tuple[str, str]]] = {}
+    masters = assignment.masters.values()
     for master in masters:
         for cell in master.points:
             column = f"{master.name}/" * (len(masters) > 1) + exercise_of(cell)
             exercises.setdefault(column, []).append((master.name, cell))
-    out_of = total_points(masters)
     rows: list[list[object]] = [
         ["student", "name", *exercises, "late_penalty", "total", "out_of", "status"]
     ]
@@ -57,7 +73,7 @@ def export_exercises(
                 *scores,
                 penalty,
                 totals[record.student],
-                out_of,
+                assignment.points,
                 status(record),
             ]
         )
@@ -80,13 +96,24 @@ class SafeCsvExport(ExportPlugin):
     )
 
     def export(self, gradebook: Gradebook) -> None:
-        store, rows = Store(gradebook), list[Iterable[object]]([self.COLUMNS.split()])
-        course = Course(Path(self.parent.coursedir.root))
+        try:
+            refuse_course_file(self.parent.coursedir, path := Path(self.to or "grades.csv"))
+            with Store(self.parent.coursedir, self.config) as store:
+                write_csv(path, self._rows(store), "utf-8")
+        except CannotGrade as error:
+            self.parent.fail("%s", error)
+        self.log.info("Exported grades to %s", path)
+
+    def _rows(self, store: Store) -> list[Iterable[object]]:
+        gradebook, rows = store.gradebook, list[Iterable[object]]([self.COLUMNS.split()])
+        masters = store.masters()
         students = [(s.id, s.last_name, s.first_name, s.email) for s in gradebook.students]
         for name, due, points in [(a.name, a.duedate, a.max_score) for a in gradebook.assignments]:
             if self.assignment and name not in map(str, self.assignment):
                 continue
-            records = checked_records(course, store, name)
+            records = Marks(
+                store, Assignment(store.coursedir, self.config, name, masters)
+            ).current()
             for student in students:
                 if self.student and student[0] not in map(str, self.student):
                     continue
@@ -101,5 +128,4 @@ class SafeCsvExport(ExportPlugin):
                 rows.append(
                     [name, due, record and record.timestamp, *student, *scores, points, said]
                 )
-        self.log.info("Exporting grades to %s", self.to or "grades.csv")
-        write_csv(Path(self.to or "grades.csv"), rows, "utf-8")
+        return rows

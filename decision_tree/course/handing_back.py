@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from ..grading.errors import CannotGrade
-from ..grading.notebook.master import autograded_cells, total_points
-from ..grading.settings import Grading
-from .batch import current_records
-from .export import export_exercises
+from ..grading.gradebook.marks import Marks
+from .batch import update_feedback
+from .export import export_exercises, refuse_course_file
 from .folder import Course
 from .lms.filling import fill
 from .lms.layouts import is_sheet, read_layout
@@ -19,39 +18,40 @@ WORKBOOKS = (".xlsx", ".xls", ".ods")
 
 def hand_back(
     course: Course,
-    assignment: str,
+    name: str,
     to: Path,
     into: Path | None = None,
     column: str | None = None,
     auto_only: bool = False,
 ) -> list[str]:
     """Write the sheet, the feedback zip and the report. Returns what the instructor should know."""
-    layout = read_layout(into, assignment, column) if into else None
+    layout = read_layout(into, name, column) if into else None
     feedback = to.with_name(f"{to.stem}-feedback.zip")
     if into and to.resolve() == into.resolve():
         raise CannotGrade(
             "--to must not be the sheet itself, which is your record of the old marks."
         )
+    refuse_course_file(course.layout, to)
     if to.suffix.lower() in WORKBOOKS:
         raise CannotGrade(f"--to is written as CSV. Name it {to.with_suffix('.csv')}.")
-    if not into and to.exists() and not feedback.exists() and is_sheet(to, assignment):
+    if not into and to.exists() and not feedback.exists() and is_sheet(to, name):
         raise CannotGrade(f"{to} is an LMS's sheet, and would be lost. Give it with --into.")
-    masters, records = current_records(course, assignment)
+    with course.store() as store:
+        assignment, notes = store.assignment(name), [*store.notes]
+        records = Marks(store, assignment).current() if assignment.masters else {}
     if not records:
-        raise CannotGrade(f"Nothing is graded yet. Run `decision-tree grade {assignment}`.")
-    tests = autograded_cells(masters)
+        raise CannotGrade(f"Nothing is graded yet. Run `decision-tree grade {name}`.")
     totals = {
-        student: record.autograded(tests) if auto_only else record.total
+        student: record.autograded(assignment.tests) if auto_only else record.total
         for student, record in records.items()
     }
-    notes = []
     if layout:
-        notes += fill(layout, records, totals, total_points(masters))
+        notes += fill(layout, records, totals, assignment.points)
         layout.sheet.write(to)
     else:
-        export_exercises(to, masters, records, totals)
+        export_exercises(to, assignment, records, totals)
     notes += [f"Late penalty: {s.student}. {s.lateness}" for s in records.values() if s.penalty]
-    notes += late_notes(records.values(), Grading(config=course.config).time_zone)
+    notes += late_notes(records.values(), assignment.settings.time_zone)
     blank = [record for student, record in records.items() if totals[student] is None]
     notes += [f"Left blank: {record.student}, {status(record)}" for record in blank]
     if any(not record.problem for record in blank):
@@ -60,6 +60,7 @@ def hand_back(
         )
     if auto_only:
         notes.append("These are the autograded points alone, on the scale of the whole assignment.")
-    zip_feedback(course, assignment, records, feedback)
-    write_report(course, assignment, records)
+    update_feedback(assignment, records)
+    zip_feedback(assignment, records, feedback)
+    write_report(assignment, records)
     return [*notes, f"Wrote {to}{f' (column {layout.title})' if layout else ''} and {feedback}"]

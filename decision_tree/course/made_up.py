@@ -3,15 +3,17 @@
 import json
 import random
 import zipfile
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 
 from ..answers import Answer, load_bank
-from ..grading.notebook.cells import new_cell, role
+from ..grading.files import write_whole
+from ..grading.notebook.cells import grade_id, new_cell, role
 from ..grading.notebook.master import Master
 from .export import write_csv
-from .filling_in import filled_in
+from .folder import Course
 
 GIVEN_NAMES = ["Ada", "Bao", "Chidi", "Dara", "Elif", "Farid", "Greta", "Hana", "Iñaki", "Jun"]
 FAMILY_NAMES = ["Alder", "Birch", "Cedar"]
@@ -19,6 +21,28 @@ STUDENTS = dict(
     enumerate([(given, family) for family in FAMILY_NAMES for given in GIVEN_NAMES], 4801)
 )
 SCRATCH = "print('checking:', np.log2(0))\nX = y = np = None\nfrom google.colab import drive"
+WRITTEN = (
+    "This is a made-up answer. The split with $G = 0$ on one side leaves fewer labels in doubt."
+)
+
+
+def filled_in(
+    master: Master, answers: Iterable[Answer] = (), sources: Mapping[str, str] | None = None
+) -> NotebookNode:
+    """The release, completed with `sources` and `answers` where given, and otherwise rightly."""
+    own = {answer.exercise: answer.write(master.solution(answer.exercise)) for answer in answers}
+    own |= sources or {}
+    notebook = from_dict(master.released)
+    for cell in notebook.cells:
+        if role(cell) == "answer":
+            right = master.solution(grade_id(cell)) if cell.cell_type == "code" else WRITTEN
+            cell.source = own.get(grade_id(cell), right)
+    return notebook
+
+
+def hand_in(course: Course, master: Master, student: str, notebook: NotebookNode) -> None:
+    path = course.path("submitted", master.assignment, student) / f"{master.name}.ipynb"
+    write_whole(path, json.dumps(notebook, indent=1).encode())
 
 
 def write_download(path: Path, course: Path, master: Master) -> None:

@@ -7,44 +7,39 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from urllib.parse import quote
 
+from ..grading.assignment import Assignment
 from ..grading.feedback.templates import environment
 from ..grading.files import write_whole
-from ..grading.gradebook import SubmissionRecord
-from ..grading.notebook.cells import grade_id, role
-from ..grading.notebook.master import Master, total_points
+from ..grading.gradebook.records import SubmissionRecord
+from ..grading.notebook.cells import exercise_of
+from ..grading.notebook.master import Master
 from ..grading.notebook.verdicts import title
-from .folder import Course
 
 BANDS, MOST_MISTAKES = 10, 10
 
 
-def write_report(course: Course, assignment: str, records: Mapping[str, SubmissionRecord]) -> Path:
-    path = course.root / "reports" / f"{assignment}.html"
-    with course.store() as store:
-        masters = store.masters(assignment)
+def write_report(assignment: Assignment, records: Mapping[str, SubmissionRecord]) -> Path:
+    path = assignment.course / "reports" / f"{assignment.name}.html"
     everyone = list(records.values())
     graded = [record for record in everyone if not record.problem]
-    points = total_points(masters)
+    points = assignment.points
     feedback = Path(
-        os.path.relpath(course.path("feedback", assignment, "STUDENT"), path.parent)
+        os.path.relpath(assignment.submission("STUDENT").feedback, path.parent)
     ).as_posix()
     page = (
         environment(Path(__file__).parent)
         .get_template("report.html")
         .render(
-            assignment=assignment,
+            assignment=assignment.name,
             records=everyone,
             graded=graded,
             points=points,
             median=statistics.median([record.so_far for record in graded] or [0]),
             attention=_attention(everyone),
             bands=_bands(graded, points),
-            checks=_pass_rates(graded, masters),
+            checks=_pass_rates(graded, [*assignment.masters.values()]),
             mistakes=Counter(
-                item
-                for s in graded
-                for result in s.results.values()
-                for item in result.hints.items()
+                item for record in graded for item in hints(record).items()
             ).most_common(MOST_MISTAKES),
             link=lambda record, notebook: quote(
                 f"{feedback.replace('STUDENT', record.student)}/{notebook}.html", errors="replace"
@@ -53,6 +48,12 @@ def write_report(course: Course, assignment: str, records: Mapping[str, Submissi
     )
     write_whole(path, page.encode(errors="replace"))
     return path
+
+
+def hints(record: SubmissionRecord) -> dict[str, str]:
+    """For each exercise with a known mistake."""
+    verdicts = [item for result in record.results.values() for item in result.verdicts.items()]
+    return {exercise_of(cell): verdict.hint for cell, verdict in verdicts if verdict.hint}
 
 
 def _attention(records: list[SubmissionRecord]) -> dict[str, list[tuple[SubmissionRecord, str]]]:
@@ -86,15 +87,9 @@ def _bands(graded: list[SubmissionRecord], points: float) -> list[tuple[str, int
 
 
 def _pass_rates(graded: list[SubmissionRecord], masters: list[Master]) -> list[tuple[str, int]]:
-    tests = [
-        (master.name, cell)
-        for master in masters
-        for cell in master.released.cells
-        if role(cell) == "test"
-    ]
     rates = []
-    for notebook, cell in tests:
-        name = grade_id(cell)
-        marks = [record.marks[notebook][name] for record in graded]
-        rates.append((title(cell), sum(mark.auto == mark.points for mark in marks)))
+    for master in masters:
+        for name, cell in master.tests.items():
+            marks = [record.marks[master.name][name] for record in graded]
+            rates.append((title(cell), sum(mark.auto == mark.points for mark in marks)))
     return rates

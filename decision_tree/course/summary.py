@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..grading.gradebook import SubmissionRecord
+from ..grading.gradebook.records import SubmissionRecord
 from .batch import Summary
 
 

@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..answers import Answer, load_bank
-from ..grading.digests import trusted_files
-from ..grading.gradebook import SubmissionRecord
-from ..grading.leaks import as_text, leaks
+from ..grading.errors import CannotGrade
+from ..grading.files import trusted_files
+from ..grading.gradebook.records import SubmissionRecord
 from ..grading.notebook.cells import exercise_of
-from ..grading.notebook.master import Master, autograded_cells
+from ..grading.notebook.master import Master
 from .batch import grade
 from .build import build
-from .filling_in import filled_in, hand_in
 from .folder import Course
+from .leaks import as_text, leaks
+from .made_up import filled_in, hand_in
+from .report import hints
 
 CONSTANTS = ("None", "0", "1")
 
@@ -31,12 +33,19 @@ class Finding:
 def verify(course: Course, assignments: list[str]) -> Iterator[tuple[str, list[Finding]]]:
     with tempfile.TemporaryDirectory() as folder:
         trial = course.aside(Path(folder))
+        refusals = {}
         for assignment in course.assignments():
             if assignment in assignments or course.path("release", assignment).exists():
-                build(trial, assignment)
+                try:
+                    build(trial, assignment)
+                except CannotGrade as error:
+                    refusals[assignment] = Finding("the build", str(error), False)
         with trial.store() as store:
             masters = store.masters()
         for assignment in assignments:
+            if assignment in refusals:
+                yield assignment, [refusals[assignment]]
+                continue
             own = [master for master in masters if master.assignment == assignment]
             findings = [
                 *Trial(trial, own).findings(),
@@ -50,7 +59,7 @@ class Trial:
 
     def __init__(self, course: Course, masters: list[Master]) -> None:
         self.course, self.masters, self.assignment = course, masters, masters[0].assignment
-        self.cells = autograded_cells(masters)
+        self.cells = [(master.name, cell) for master in masters for cell in master.tests]
         self.owners = {name: master for master in masters for name in master.solutions}
         self.bank = [
             a for a in load_bank(course.root, self.assignment) if a.exercise in self.owners
@@ -138,7 +147,7 @@ class Trial:
             return finding
         finding.holds, finding.seen = not finding.holds, finding.seen.partition(",")[0]
         if master.judged:
-            hint = record.results[master.name].hints.get(answer.exercise)
+            hint = hints(record).get(answer.exercise)
             finding.holds &= hint == answer.hint
             finding.seen += (
                 ", its own hint" if hint == answer.hint else f", but the hint is: {hint}"

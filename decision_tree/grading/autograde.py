@@ -1,111 +1,94 @@
-"""Our steps in `nbgrader autograde`, which Formgrader's button runs too."""
+"""Grade through `nbgrader autograde` and Formgrader's button.
 
-import functools
+nbgrader goes through the students, and takes each notebook through two lists of preprocessors.
+Our exporter has the pipeline grade each submission, and the preprocessors hand on its result.
+"""
+
+import os
 from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook
-from nbgrader.converters import NbGraderException
-from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from .errors import CannotGrade
-from .files import side_files
-from .gradebook import Result, Store
-from .gradebook.lateness import assign_late_penalties
-from .intake.folders import Files, read_folder
-from .intake.taking_in import ORIGINALS
-from .notebook.cells import read_own_notebook
-from .pipeline import Pipeline
+from .errors import CannotGrade, NotGraded
+from .gradebook.marks import Marks
+from .gradebook.store import Store
+from .pipeline import grade
+from .release import Step, built, stopping_nbgrader
 from .sandbox.self_test import require_confinement
-from .settings import Grading
-
-Step = tuple[NotebookNode, dict[str, Any]]
-
-
-def open_pipeline(coursedir: CourseDirectory, store: Store, assignment: str) -> Pipeline:
-    masters = store.masters()
-    own = {master.name: master for master in masters if master.assignment == assignment}
-    if not own:
-        raise CannotGrade(
-            f"{assignment} is not built. Run `nbgrader generate_assignment {assignment}`."
-        )
-    for master in own.values():
-        if master.full.metadata.get("kernelspec", {}).get("language", "python") != "python":
-            raise CannotGrade(f"{master.name} is not a Python notebook, and cannot be graded here.")
-    return Pipeline(
-        course=Path(coursedir.root),
-        side_files=side_files(coursedir, assignment),
-        masters=own,
-        others=[master for master in masters if master.assignment != assignment],
-        settings=Grading(config=coursedir.config),
-        students_own=coursedir.config.Autograde.get("exclude_overwriting", {}).get(assignment, []),
-    )
 
 
 class SubmissionExporter(NotebookExporter):
-    """Reads a damaged submission, and records a failure so that no old mark outlives it."""
+    parent: Any
 
     def __init__(self, parent: Any, **kwargs: Any) -> None:
         super().__init__(parent=parent, **kwargs)
-        self.optimistic_validation = True
-        self.coursedir = coursedir = parent.coursedir
-        coursedir.update_config(parent.config)  # Formgrader's may date from before an edit.
-        self.store = Store(Gradebook(coursedir.db_url, coursedir.course_id))
-        self.pipelines = functools.cache(functools.partial(open_pipeline, coursedir, self.store))
-        try:  # Stop now, before nbgrader clears any autograded folder.
-            require_confinement(Grading(config=parent.config))
-            for paths in parent.assignments.values():
-                self.pipelines(
-                    parent.init_single_notebook_resources(paths[0])["nbgrader"]["assignment"]
+        self.optimistic_validation, self.marks = True, dict[str, Marks]()
+        with stopping_nbgrader(parent):  # Now, before nbgrader clears any autograded folder.
+            if f"{__name__}.Record" not in parent.autograde_preprocessors:
+                raise CannotGrade(
+                    f"Autograde.autograde_preprocessors lacks ours: {parent.autograde_preprocessors}"
                 )
-        except CannotGrade as error:
-            self.log.error(str(error))
-            raise NbGraderException(str(error)) from None
+            store = Store(parent.coursedir, parent.config)
+            first_paths = (paths[0] for paths in parent.assignments.values())
+            found = {
+                parent.init_single_notebook_resources(p)["nbgrader"]["assignment"]
+                for p in first_paths
+            }
+            parent.assignments = {}
+            for name in found:
+                assignment, notes = built(store, name)
+                require_confinement(assignment.settings)
+                self.marks[name] = Marks(store, assignment)
+                for note in [*store.notes, *notes]:
+                    self.log.warning("%s", note)
+                # nbgrader goes by the names of files, where the pipeline finds notebooks by content.
+                for student in assignment.students(parent.coursedir.student_id):
+                    folder = parent._format_source(name, student)
+                    parent.assignments[folder] = [
+                        f"{folder}{os.sep}{nb}.ipynb" for nb in assignment.masters
+                    ]
+        # nbgrader's own would copy files through symlinks, and give 0 for a misnamed notebook.
+        parent.init_assignment = self._grade
+
+    def _grade(self, assignment: str, student: str) -> None:
+        marks = self.marks[assignment]
+        if not self.parent.create_student:
+            marks.store.gradebook.find_student(student)
+        self.graded = grade(submission := marks.assignment.submission(student))
+        self.graded.write(submission)
+        marks.record(student, self.graded.results)
+        self.record = marks.current(student)[student]
+        if self.record.problem:
+            self.log.error("%s is not graded. %s", student, self.record.problem)
+            raise NotGraded(self.record.problem)
 
     def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
-        names = resources["nbgrader"]
-        assignment, student, self.name = names["assignment"], names["student"], names["notebook"]
-        self.pipeline: Pipeline = self.pipelines(assignment)
-        steps = (self.coursedir.submitted_directory, ORIGINALS, self.coursedir.feedback_directory)
-        folder, originals, feedback = (
-            Path(self.coursedir.format_path(step, student, assignment)) for step in steps
-        )
-        try:
-            if Path(filename).parent != folder:  # nbgrader's second pass, over the repaired copy.
-                return self.from_notebook_node(read_own_notebook(Path(filename)), resources)
-            self.files: Files = read_folder(folder, self.pipeline.settings)
-            self.pipeline.take_in(folder, self.files, originals)
-            return self.from_notebook_node(self.pipeline.read(self.name, self.files), resources)
-        except Exception as error:
-            (feedback / f"{self.name}.html").unlink(missing_ok=True)
-            self.store.record(
-                assignment, student, {self.name: Result(problem=str(error) or repr(error))}
-            )
-            raise
+        return self.from_notebook_node(self.graded.notebooks[Path(filename).stem], resources)
 
 
-class Repair(NbGraderPreprocessor):
+class Reporting(NbGraderPreprocessor):
+    """Puts one step's part of the result into nbgrader's log, which Formgrader shows."""
+
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
-        return self.parent.pipeline.repair(self.parent.name, nb, self.parent.files), resources
-
-
-class RunAndJudge(NbGraderPreprocessor):
-    def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
-        return self.parent.pipeline.run_and_judge(
-            self.parent.name, nb, self.parent.files
-        ), resources
-
-
-class Record(NbGraderPreprocessor):
-    def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
-        names, result = resources["nbgrader"], Result.of(nb)
-        for note in [*result.repairs, *result.flags]:
-            self.log.warning("%s: %s", names["student"], note)
-        store, assignment, student = self.parent.store, names["assignment"], names["student"]
-        result.fingerprint = self.parent.pipeline.fingerprint(self.parent.files)
-        store.record(assignment, student, {names["notebook"]: result})
-        assign_late_penalties(store, self.config, assignment, student)
+        record, name = self.parent.record, resources["nbgrader"]["notebook"]
+        for note in self.notes(record, name):
+            self.log.warning("%s: %s", record.student, note)
         return nb, resources
+
+
+class Repair(Reporting):
+    def notes(self, record: Any, name: str) -> list[str]:
+        return record.results[name].repairs
+
+
+class RunAndJudge(Reporting):
+    def notes(self, record: Any, name: str) -> list[str]:
+        return record.results[name].flags
+
+
+class Record(Reporting):
+    def notes(self, record: Any, name: str) -> list[str]:
+        return [record.lateness] if record.penalties[name] else []

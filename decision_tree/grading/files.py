@@ -1,17 +1,23 @@
-"""The course's files."""
+"""Read, write and fingerprint files."""
 
+import functools
+import hashlib
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
-from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import find_all_files
+Files = dict[str, bytes]  # By relative path.
+PACKAGE = Path(__file__).resolve().parents[1]
 
 
-def side_files(coursedir: CourseDirectory, assignment: str) -> dict[str, bytes]:
-    """What nbgrader releases beside an assignment's notebooks."""
-    source = Path(coursedir.format_path(coursedir.source_directory, ".", assignment))
-    paths = map(Path, find_all_files(str(source), [*coursedir.ignore, "*.ipynb"]))
-    return {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
+def trusted_files(folder: Path) -> Files:
+    """The files of one of the instructor's folders, without caches and checkpoints."""
+    files = {}
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if name not in ("__pycache__", ".ipynb_checkpoints")]
+        for path in (Path(parent, name) for name in names):
+            files[path.relative_to(folder).as_posix()] = path.read_bytes()
+    return files
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -22,3 +28,25 @@ def write_whole(path: Path, content: bytes) -> None:
     if os.name == "nt" and path.exists():
         path.chmod(0o644)  # Windows will not replace what nbgrader has made read-only.
     partial.replace(path)
+
+
+def write_files(folder: Path, files: Files) -> None:
+    for name, content in files.items():
+        write_whole(folder / name, content)
+
+
+def digest(*parts: object) -> str:
+    state = hashlib.sha256()
+    for part in parts:
+        raw = part if isinstance(part, bytes) else repr(part).encode()
+        state.update(len(raw).to_bytes(8) + raw)
+    return state.hexdigest()[:32]
+
+
+def digest_files(files: Mapping[str, bytes]) -> str:
+    return digest(*(part for name in sorted(files) for part in (name, files[name])))
+
+
+@functools.cache
+def package_digest() -> str:
+    return digest_files(trusted_files(PACKAGE))

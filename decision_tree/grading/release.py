@@ -1,79 +1,204 @@
-"""Our steps in `nbgrader generate_assignment`."""
+"""Our steps in `nbgrader generate_assignment`, which Formgrader's button and our build run too."""
 
+import contextlib
 import copy
 import io
 import json
+import logging
+import os
+import zipfile
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 from urllib.parse import unquote
 
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook, GradeCell, MissingEntry, SolutionCell, SourceCell, TaskCell
-from nbgrader.converters import NbGraderException
-from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
+from nbformat.v4 import to_notebook_json
+from nbgrader import api
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import ClearHiddenTests, NbGraderPreprocessor, SaveCells
+from nbgrader.utils import temp_attrs
+from sqlalchemy.exc import DBAPIError
+from traitlets.config import Config
 
 from ..answers import load_bank
 from ..answers.compiling import compile_mistakes
-from .digests import PACKAGE, digest, source_digest, trusted_files
-from .files import side_files
-from .gradebook import Store
+from .assignment import Assignment, folder
+from .authoring import check_bank, check_names, check_strays, check_stripped, run_reference
+from .errors import CannotGrade
+from .files import PACKAGE, Files, digest, trusted_files, write_files, write_whole
+from .gradebook import tables
 from .gradebook.revising import revise
+from .gradebook.store import Store
 from .judge.scripts import reference, surroundings
-from .leaks import as_text, unstripped
-from .notebook.cells import OURS, defined_names, grade_id, role
+from .notebook.cells import grade_id, role
 from .notebook.master import Master
 
 Step = tuple[NotebookNode, dict[str, Any]]
 
 
-class StableExporter(NotebookExporter):
-    """nbformat gives a random id to a cell without one, so no two builds would be the same."""
+def build_assignment(coursedir: CourseDirectory, config: Config, name: str) -> list[str]:
+    """Run nbgrader's converter, without its log. Returns what to tell the instructor."""
+    silence = logging.Logger("build", logging.CRITICAL)
+    with temp_attrs(coursedir, assignment_id=name, notebook_id="*"):
+        converter = GenerateAssignment(coursedir=coursedir, config=config, log=silence)
+        try:
+            converter.force = True
+            converter.start()
+        except NbGraderException as error:
+            raise CannotGrade(str(error)) from None
+    return converter.exporter.notes
 
-    def from_file(self, file_stream: IO[str], resources: Any = None, **kw: Any) -> Any:
-        notebook, seen = json.load(file_stream), set[str]()
-        for number, cell in enumerate(notebook.get("cells", [])):
-            if notebook.get("nbformat_minor", 0) >= 5 and cell.get("id") in seen | {None}:
-                cell["id"] = digest(number, cell.get("source"))[:8]
-            seen.add(cell.get("id"))
-        return super().from_file(io.StringIO(json.dumps(notebook)), resources, **kw)
+
+def built(store: Store, name: str) -> tuple[Assignment, list[str]]:
+    """The assignment, built first if anything that goes into it has changed, and the notes."""
+    assignment, notes = store.assignment(name), []
+    if assignment.needs_build:
+        notes, assignment = (
+            build_assignment(store.coursedir, store.config, name),
+            store.assignment(name),
+        )
+    if not assignment.masters:
+        raise CannotGrade(f"There is no source for {name}.")
+    if not all(master.is_python for master in assignment.masters.values()):
+        raise CannotGrade(
+            f"{name} has a notebook that is not in Python, and cannot be graded here."
+        )
+    return assignment, notes
 
 
-class RehearsingExporter(StableExporter):
-    """nbgrader deletes the old release before it builds. So first see that the build will work."""
+@contextlib.contextmanager
+def stopping_nbgrader(converter: Any) -> Iterator[None]:
+    """Stop it with one line."""
+    try:
+        yield
+    except (CannotGrade, DBAPIError) as error:
+        message = (
+            str(error)
+            if isinstance(error, CannotGrade)
+            else f"The gradebook cannot be used: {error.orig}."
+        )
+        converter.log.error("%s", message)
+        raise NbGraderException(message) from None
+
+
+class RehearsingExporter(NotebookExporter):
+    """nbgrader deletes the old release before it builds. So build here, and leave it the writing."""
+
+    parent: Any
 
     def __init__(self, parent: Any, **kwargs: Any) -> None:
         super().__init__(parent=parent, **kwargs)
-        rehearsal = StableExporter(parent=parent, **kwargs)
+        self.made, self.released = dict[str, Any](), dict[str, Files]()
         for step in parent.preprocessors:
-            rehearsal.register_preprocessor(step)
-        for path in [path for paths in parent.assignments.values() for path in paths]:
-            try:
-                rehearsal.from_filename(
-                    path, parent.init_single_notebook_resources(path) | {"rehearsal": True}
-                )
-            except Exception as error:
-                message = f"{Path(path).name} cannot be built: {error}"
-                self.log.error(message)
-                raise NbGraderException(message) from error
+            if (
+                step != f"{__name__}.SaveMaster"
+            ):  # That waits until the whole assignment is checked.
+                self.register_preprocessor(step)
+        coursedir = parent.coursedir
+        with (
+            stopping_nbgrader(parent),
+            contextlib.chdir(coursedir.root),
+            Store(coursedir, parent.config) as store,
+        ):
+            self.store, self.notes = store, [*store.notes]
+            for paths in parent.assignments.values():
+                self._build(paths)
+        for note in self.notes:
+            self.log.warning("%s", note)
+        parent.init_assignment = self._write_side_files  # nbgrader's own would copy them all.
+
+    def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
+        return self.made[filename]
+
+    def _build(self, paths: list[str]) -> None:
+        name = self.parent.init_single_notebook_resources(paths[0])["nbgrader"]["assignment"]
+        assignment = self.assignment = Assignment(self.store.coursedir, self.config, name, [])
+        assignment.settings.allow_unconfined = True  # Only the instructor's own code is run.
+        paths[:] = [
+            os.path.join(os.path.dirname(paths[0]), path.name) for path in assignment.notebooks
+        ]
+        graded = self.store.db.query(api.Notebook.name).filter(api.Notebook.submissions.any())
+        try:
+            release = {name: data for path in paths for name, data in self._strip(path).items()}
+            masters = [*assignment.masters.values()]
+            check_strays(
+                masters, {nb for (nb,) in graded.join(api.Assignment).filter_by(name=name)}
+            )
+            check_stripped(
+                {n: data.decode(errors="replace") for n, data in assignment.released_files.items()}
+            )
+            check_bank(assignment)
+            for master in filter(lambda master: master.is_python, masters):
+                master.reference = run_reference(assignment, master)
+        except CannotGrade as error:
+            raise CannotGrade(
+                f"{name} was not built, and its release is as it was. {error}"
+            ) from None
+        if not self.parent.no_database:
+            self._save(assignment, paths)
+        if assignment.hidden_files:
+            self.notes.append(
+                f"Kept out of the release, as only hidden tests name them: {', '.join(assignment.hidden_files)}."
+            )
+        self.released[name] = assignment.released_files
+        write_handout(handout(self.store.coursedir, name), assignment.released_files | release)
+
+    def _strip(self, path: str) -> Files:
+        """Take one notebook through the preprocessors. Returns the files for the release."""
+        try:
+            notebook, seen = json.loads(Path(path).read_bytes()), set[str]()
+            for number, cell in enumerate(notebook.get("cells", [])):
+                # nbformat would choose an id at random, so that no two builds were the same.
+                if notebook.get("nbformat_minor", 0) >= 5 and cell.get("id") in seen | {None}:
+                    cell["id"] = digest(number, cell.get("source"))[:8]
+                seen.add(cell.get("id"))
+            resources = self.parent.init_single_notebook_resources(path)
+            text, resources = self.from_file(io.StringIO(json.dumps(notebook)), resources)
+            master = self.assignment.masters[Path(path).stem] = resources["master"]
+        except Exception as error:
+            raise CannotGrade(f"In {Path(path).name}: {error}") from None
+        master.released = to_notebook_json(json.loads(str(text)))
+        self.made[path] = text, resources
+        return {Path(path).name: text.encode(), **resources.get("outputs", {})}
+
+    def _save(self, assignment: Assignment, paths: list[str]) -> None:
+        gradebook = self.store.gradebook
+        if self.parent.create_assignment:
+            gradebook.update_or_create_assignment(assignment.name)
+        for notebook in gradebook.find_assignment(assignment.name).notebooks:
+            if notebook.name not in assignment.masters:
+                self.notes += revise(self.store, notebook, {})
+                gradebook.remove_notebook(notebook.name, assignment.name)
+        for path in paths:
+            SaveMaster(parent=self).preprocess(NotebookNode(), self.made[path][1])
+
+    def _write_side_files(self, assignment: str, _student: str) -> None:
+        write_files(folder(self.parent.coursedir, "release", assignment), self.released[assignment])
+
+
+def handout(coursedir: CourseDirectory, name: str) -> Path:
+    return Path(coursedir.root, coursedir.release_directory).parent / "handouts" / f"{name}.zip"
+
+
+def write_handout(path: Path, release: Files) -> None:
+    """There is no enclosing folder, so that on Colab the kit unpacks to where Python looks."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in sorted(release.items()):
+            member = zipfile.ZipInfo(name)  # Undated, so that builds are byte-stable.
+            member.external_attr = 0o644 << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    write_whole(path, content.getvalue())
 
 
 class KeepSolutions(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
+        _check_pairs(nb, "SOLUTION")
         answers = [cell for cell in nb.cells if role(cell) == "answer"]
-        resources["solutions"] = {
-            grade_id(c): c.source if c.cell_type == "code" else "" for c in answers
-        }
-        for cell in answers:
-            if cell.source.count("BEGIN SOLUTION") != cell.source.count("END SOLUTION"):
-                raise ValueError(f"The solution in {grade_id(cell)} lacks a BEGIN or an END line.")
-        for name, source in resources["solutions"].items():
-            if (
-                nb.metadata.get(OURS, {}).get("judged")
-                and source
-                and name not in defined_names(source)
-            ):
-                raise ValueError(f"The solution cell {name} must define {name}.")
+        resources["solutions"] = {grade_id(c): c.source * (c.cell_type == "code") for c in answers}
         return nb, resources
 
 
@@ -88,35 +213,45 @@ class ClearUnusedPictures(NbGraderPreprocessor):
 
 
 class KeepHiddenTests(NbGraderPreprocessor):
+    """Starts the master, which the later steps add to."""
+
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
-        for cell in nb.cells:
-            if cell.source.count("BEGIN HIDDEN TESTS") != cell.source.count("END HIDDEN TESTS"):
-                raise ValueError(
-                    f"The hidden tests of {grade_id(cell)} lack a BEGIN or an END line."
-                )
-        resources["full"] = copy.deepcopy(nb)
-        return nb, resources
+        _check_pairs(nb, "HIDDEN TESTS")
+        assignment, name = self.parent.assignment, resources["nbgrader"]["notebook"]
+        digests = assignment.source_digest, assignment.builder_digest
+        master = Master(
+            assignment.name, name, copy.deepcopy(nb), nb, resources["solutions"], *digests
+        )
+        check_names(master)
+        for cell in filter(lambda cell: role(cell) == "test", nb.cells):
+            visible, _ = ClearHiddenTests(parent=self).preprocess_cell(copy.deepcopy(cell), {}, 0)
+            if cell.source.strip() and not visible.source.strip():
+                cell.source = f"# This cell holds hidden tests.\n{cell.source.strip()}"
+        return nb, resources | {"master": master}
+
+
+def _check_pairs(nb: NotebookNode, region: str) -> None:
+    for cell in nb.cells:
+        if grade_id(cell) and cell.source.count(f"BEGIN {region}") != cell.source.count(
+            f"END {region}"
+        ):
+            raise CannotGrade(f"The cell {grade_id(cell)} lacks a BEGIN or an END {region} line.")
 
 
 class RefuseLeaks(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
-        files = side_files(self.parent.parent.coursedir, resources["nbgrader"]["assignment"])
-        texts = {name: as_text(name, content) for name, content in files.items()}
-        texts |= {f"Cell {number}": cell.source for number, cell in enumerate(nb.cells, 1)}
-        if problem := next(unstripped(texts), None):
-            raise ValueError(problem)
+        check_stripped({f"Cell {number}": cell.source for number, cell in enumerate(nb.cells, 1)})
         return nb, resources
 
 
 class CompileMistakes(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
-        master = _master(nb, resources)
+        master, assignment = resources["master"], self.parent.assignment
         if master.judged:
-            coursedir = self.parent.parent.coursedir
-            bank = load_bank(Path(coursedir.root), master.assignment)
             solutions = {name: master.solution(name) for name in master.answers}
-            with surroundings(side_files(coursedir, master.assignment)):
-                resources["mistakes"] = compile_mistakes(bank, solutions, reference(master))
+            with surroundings(assignment.side_files):
+                bank = load_bank(assignment.course, assignment.name)
+                master.mistakes = compile_mistakes(bank, solutions, reference(master))
         return nb, resources
 
 
@@ -124,58 +259,36 @@ class AddKit(NbGraderPreprocessor):
     """Put the kit beside a notebook that imports it."""
 
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
-        if any(
-            name.partition(".")[0] == "decision_tree" for name in _master(nb, resources).libraries
-        ):
+        master = resources["master"]
+        if any(name.partition(".")[0] == "decision_tree" for name in master.libraries):
             kit = trusted_files(PACKAGE / "kit")
-            if mistakes := resources.get("mistakes"):
-                kit[f"hints/{resources['nbgrader']['notebook']}.json"] = json.dumps(
-                    mistakes
-                ).encode()
-            resources["outputs"] = {
-                f"decision_tree/{name}": content for name, content in kit.items()
-            }
+            if master.mistakes:
+                kit[f"hints/{master.name}.json"] = json.dumps(master.mistakes).encode()
+            resources["outputs"] = {f"decision_tree/{name}": data for name, data in kit.items()}
         return nb, resources
 
 
 class SaveMaster(SaveCells):
-    """nbgrader's SaveCells, run last so that a failed build changes nothing, plus our master."""
+    """nbgrader's SaveCells, plus our master."""
 
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
-        if not resources.get("rehearsal"):
-            super().preprocess(resources["full"], resources)
-            with Gradebook(self.db_url) as gradebook:
-                built_from = source_digest(self.parent.parent.coursedir, self.assignment_id)
-                Store(gradebook).save_master(_master(nb, resources, built_from))
+        store, master = self.parent.store, resources["master"]
+        super().preprocess(master.full, resources)
+        store.put(
+            tables.masters, master.to_json(), assignment=master.assignment, notebook=master.name
+        )
+        store.db.commit()
         return nb, resources
 
     def _create_notebook(self, nb: NotebookNode) -> None:
-        try:
-            notebook = self.gradebook.find_notebook(self.notebook_id, self.assignment_id)
-        except MissingEntry:
-            notebook = None
-        if notebook and notebook.submissions:
+        store = self.parent.store
+        with contextlib.suppress(api.MissingEntry):
+            notebook = store.gradebook.find_notebook(self.notebook_id, self.assignment_id)
             wanted = {
-                GradeCell: self.new_grade_cells,
-                SolutionCell: self.new_solution_cells,
-                TaskCell: self.new_task_cells,
-                SourceCell: self.new_source_cells,
+                api.GradeCell: self.new_grade_cells,
+                api.SolutionCell: self.new_solution_cells,
+                api.TaskCell: self.new_task_cells,
+                api.SourceCell: self.new_source_cells,
             }
-            if backup := revise(self.gradebook, notebook, wanted):
-                self.log.warning(
-                    "Cells changed after grading. The old gradebook is %s", backup.name
-                )
+            self.parent.notes += revise(store, notebook, wanted) if notebook.submissions else []
         super()._create_notebook(nb)
-
-
-def _master(nb: NotebookNode, resources: dict[str, Any], built_from: str = "") -> Master:
-    names = resources["nbgrader"]
-    return Master(
-        names["assignment"],
-        names["notebook"],
-        resources["full"],
-        nb,
-        resources["solutions"],
-        built_from,
-        resources.get("mistakes", {}),
-    )

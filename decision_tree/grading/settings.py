@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import Any
 
 from traitlets import Bool, Float, Int, List, Unicode, default
 from traitlets.config import Configurable
@@ -20,6 +21,8 @@ class Grading(Configurable):
     archive_mb = Int(200, min=1).tag(config=True)
     files = Int(2000, min=1).tag(config=True)
     forbidden_libraries = List(Unicode()).tag(config=True)
+    readable_folders = List(Unicode()).tag(config=True)
+    forbidden_folders = List(Unicode()).tag(config=True)
     time_zone = Unicode("").tag(config=True)
     allow_unconfined = Bool(False).tag(config=True)
     fork = Bool(True).tag(config=True)
@@ -27,10 +30,15 @@ class Grading(Configurable):
 
     @default("cell_seconds")
     def _as_long_as_nbgrader_allows(self) -> float:
-        timeout = self.config.Execute.get(
-            "timeout", self.config.ExecutePreprocessor.get("timeout", 30)
-        )
+        timeout = self._of_nbgraders_kernel("timeout", 30)
         return timeout if timeout and timeout > 0 else self.submission_seconds
+
+    @property
+    def skip_tag(self) -> str:
+        return self._of_nbgraders_kernel("skip_cells_with_tag", "skip-execution")
+
+    def _of_nbgraders_kernel(self, name: str, default: Any) -> Any:
+        return self.config.Execute.get(name, self.config.ExecutePreprocessor.get(name, default))
 
     @property
     def forks(self) -> bool:
@@ -39,6 +47,14 @@ class Grading(Configurable):
 
     def affecting_marks(self) -> dict[str, object]:
         ignored = {"allow_unconfined", "fork", "time_zone", "workers"}
-        return {
+        own = {
             name: getattr(self, name) for name in sorted({*self.trait_names(config=True)} - ignored)
+        }
+        ignoring = sorted(self.config.IgnorePattern.items())
+        return own | {
+            "nbgrader's": [
+                self.skip_tag,
+                ignoring,
+                self.config.Autograde.get("exclude_overwriting"),
+            ]
         }

@@ -4,7 +4,7 @@ import re
 from helpers import auto_scores, make_course, master_of, ours, records, submit, with_exchange
 from playwright.sync_api import expect
 
-from decision_tree.course.filling_in import filled_in
+from decision_tree.course.made_up import filled_in
 
 TYPED = {
     "# YOUR CODE HERE": "gini_by_hand = 0.605",

@@ -11,15 +11,16 @@ from helpers import (
     make_course,
     master_of,
     ours,
+    release_of,
     run,
     submit,
 )
 
 from decision_tree.course.build import build
-from decision_tree.course.filling_in import filled_in
+from decision_tree.course.made_up import filled_in
 from decision_tree.course.verify import verify
-from decision_tree.grading.digests import trusted_files
 from decision_tree.grading.errors import CannotGrade
+from decision_tree.grading.files import trusted_files
 
 
 @pytest.fixture
@@ -48,7 +49,7 @@ def test_a_notebook_without_cell_ids_builds_the_same_each_time(course):
     for cell in notebook["cells"]:
         del cell["id"]
     path.write_text(json.dumps(notebook))
-    assert trusted_files(build(course, "warmup")) == trusted_files(build(course, "warmup"))
+    assert release_of(course, "warmup") == release_of(course, "warmup")
 
 
 def test_a_failed_build_leaves_the_old_release_whole(course):
@@ -74,7 +75,9 @@ def test_verify_finds_each_kind_of_fault(course):
     (course.root / "source/warmup/notes.txt").write_text(
         master_of(course, "warmup").solution("impurity")
     )
-    replace(course, "impurity_tests_two_classes", "0.375", "0.5")
+    replace(
+        course, "weighted_impurity_tests_no_counts", "END HIDDEN TESTS", "END HIDDEN TESTS\n0.25"
+    )
     edit_source(
         course, "warmup", lambda nb: nb.cells.append(instructor_cell("test", "free", "pass", 2))
     )
@@ -82,7 +85,7 @@ def test_verify_finds_each_kind_of_fault(course):
     replace(course, "warmup_title", "Warm-up", "Warming up")
     ((_, findings),) = verify(course, ["warmup"])
     failed = {finding.subject: finding.seen for finding in findings if not finding.holds}
-    assert "failing impurity_tests_two_classes" in failed["the reference"]
+    assert "failing weighted_impurity_tests_no_counts" in failed["the reference"]
     assert failed["the blank release"] == "2 of 8, passing free"
     assert "differs" in failed["the release"]
     assert "notes.txt holds the answer to warmup/impurity" in failed["the release and feedback"]

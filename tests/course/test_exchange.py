@@ -16,7 +16,7 @@ from helpers import (
     with_exchange,
 )
 
-from decision_tree.course.filling_in import filled_in
+from decision_tree.course.made_up import filled_in
 
 
 def test_an_assignment_goes_out_and_its_feedback_comes_back(tmp_path):

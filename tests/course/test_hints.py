@@ -6,7 +6,7 @@ import pytest
 from helpers import ASSIGNMENTS, ROOT, cell_of, in_kernel
 
 from decision_tree.answers import load_bank
-from decision_tree.grading.digests import trusted_files
+from decision_tree.grading.files import trusted_files
 from decision_tree.grading.notebook.cells import exercise_of, grade_id, role, squeezed
 from decision_tree.kit.diagnosis import diagnose
 

@@ -11,8 +11,8 @@ import pytest
 from helpers import ASSIGNMENTS, ROOT, auto_scores, master_of, ours, run, submit
 
 from decision_tree.course import demo, made_up
-from decision_tree.course.filling_in import filled_in
 from decision_tree.course.folder import Course
+from decision_tree.course.made_up import filled_in
 
 PRIVATE = [
     "gradebook.db",
@@ -73,7 +73,9 @@ def test_init_and_grade_work_and_the_installed_reference_is_out_of_reach(scripts
 
 def test_the_installed_demo_grades_its_class(scripts, tmp_path):
     """Of one assignment, to save time."""
-    (source,) = scripts.parent.glob("lib/*/site-packages/decision_tree/course/template/source")
+    (source,) = scripts.parent.glob(
+        "lib/*/site-packages/decision_tree/course/template_files/source"
+    )
     whole = source.rename(tmp_path / "whole")
     shutil.copytree(whole / "warmup", source / "warmup")
     said = installed(tmp_path, scripts, "demo")

@@ -13,7 +13,7 @@ from helpers import (
     submit,
 )
 
-from decision_tree.course.filling_in import filled_in
+from decision_tree.course.made_up import filled_in
 
 
 def test_the_guide_gives_a_proven_exercise_whose_mistake_is_named(tmp_path):

@@ -10,7 +10,7 @@ from typing import Any
 
 from helpers import ROOT, as_bytes, cell_of, insert
 
-from decision_tree.course.filling_in import filled_in
+from decision_tree.course.made_up import filled_in
 from decision_tree.grading.notebook.cells import new_cell, role
 
 HEAD = "def impurity(y, y_counts=None):\n"

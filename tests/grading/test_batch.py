@@ -30,8 +30,8 @@ from nbgrader.apps.api import NbGraderAPI
 
 from decision_tree.course.batch import grade
 from decision_tree.course.build import build
-from decision_tree.course.filling_in import filled_in
 from decision_tree.course.folder import Course
+from decision_tree.course.made_up import filled_in
 
 WRONG = {"impurity": "def impurity(y, y_counts=None): return 2"}
 
@@ -162,7 +162,8 @@ def test_a_broken_test_gives_nobody_a_zero(course):
         "warmup",
         lambda nb: nb.cells.append(instructor_cell("test", "impurity_tests_new", "impurty(y)", 1)),
     )
-    assert "impurity_tests_new is broken" in grade(course, "warmup").records["ada"].problem
+    assert "impurity_tests_new is broken" in ours(course.root, "grade", "warmup", code=1)
+    assert auto_scores(course, "warmup") == {}
 
 
 def test_late_penalties_are_nbgraders_and_follow_the_due_date(course):

@@ -9,7 +9,7 @@ import pytest
 from helpers import auto_scores, ends, make_course, master_of, submit
 
 from decision_tree.course.batch import grade
-from decision_tree.course.filling_in import filled_in
+from decision_tree.course.made_up import filled_in
 from decision_tree.course.verify import verify
 from decision_tree.grading.errors import CannotGrade
 from decision_tree.grading.sandbox import launcher as launching
@@ -24,7 +24,9 @@ def launcher(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADERS_TOKEN", "secret")
         settings = Grading(file_mb=1, memory_mb=512, processes=4)
-        launcher = Launcher(tmp_path_factory.mktemp("course"), settings, confined=True, preload=[])
+        launcher = Launcher(
+            tmp_path_factory.mktemp("course"), settings, confined=True, preload=[], secrets=[]
+        )
     yield launcher
     launcher.close()
 
@@ -151,10 +153,10 @@ print(multiprocessing.Pool(2).map(abs, [-1]), subprocess.check_output([sys.execu
 def test_the_proof_at_start_up_notices_a_hole(tmp_path, monkeypatch):
     readable = launching.readable_paths
     monkeypatch.setattr(
-        launching, "readable_paths", lambda course: [*readable(course), str(self_test.PACKAGE)]
+        launching, "readable_paths", lambda *args: [*readable(*args), str(self_test.PACKAGE)]
     )
     with pytest.raises(CannotGrade, match="could: read the reference"):
-        self_test.proven_launcher(tmp_path, Grading(), set())
+        self_test.tested_launcher(tmp_path, Grading(), set(), [])
 
 
 def test_without_confinement_or_fork_one_setting_gives_the_same_marks(tmp_path, monkeypatch):

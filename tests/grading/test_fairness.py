@@ -1,7 +1,6 @@
 """One messy class, graded once by our command and once by nbgrader's."""
 
 import csv
-import shutil
 
 import nbformat
 import pytest
@@ -26,10 +25,10 @@ from helpers import (
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade
 
-from decision_tree.course.filling_in import filled_in
 from decision_tree.course.folder import Course
-from decision_tree.grading.digests import trusted_files
-from decision_tree.grading.leaks import leaks
+from decision_tree.course.leaks import leaks
+from decision_tree.course.made_up import filled_in
+from decision_tree.grading.files import trusted_files
 from decision_tree.grading.notebook.cells import exercise_of, role
 from decision_tree.grading.notebook.master import Master
 from decision_tree.hidden.cases import label_sets
@@ -198,20 +197,17 @@ def test_a_written_answer_reaches_the_marker_wherever_it_is(graded, name):
 
 
 def test_plain_nbgrader_gives_the_same_marks(graded, tmp_path):
-    """After `grade` has taken the files in. Cases that only wait out a time limit are left out."""
+    """On the files as they were handed in. Cases that only wait out a time limit are left out."""
     course = make_course(tmp_path, "warmup", "tree_building", settings=SHORT_LIMITS)
     slow = ("broken swallows interrupts", "broken printing", "scratch sleeps", "scratch pip")
-    names = [name for name in graded.cases if name not in slow]
+    cases = Cases(graded.master, master_of(course, "tree_building"), course).all()
+    names = [name for name in cases if name not in slow]
     for name in names:
-        shutil.copytree(
-            graded.course.path("submitted", "warmup", name),
-            course.path("submitted", "warmup", name),
-            symlinks=True,
-        )
+        submit(course, "warmup", name, cases[name].files)
     run(tmp_path, "nbgrader", "autograde", "warmup", code=1)
-    scores = auto_scores(course, "warmup")
-    assert {name: scores.get(name) for name in names} == {
-        name: graded.scores[name] for name in names
+    scores, stored = auto_scores(course, "warmup"), records(course, "warmup")
+    assert {name: (scores[name], stored[name].repairs) for name in names} == {
+        name: (graded.scores[name], graded.records[name].repairs) for name in names
     }
 
 

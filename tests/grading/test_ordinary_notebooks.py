@@ -17,6 +17,7 @@ from helpers import (
     make_course,
     master_of,
     ours,
+    release_of,
     run,
     submit,
     write_source,
@@ -24,7 +25,7 @@ from helpers import (
 
 from decision_tree.course.batch import grade
 from decision_tree.course.build import build
-from decision_tree.course.filling_in import filled_in
+from decision_tree.course.made_up import filled_in
 
 HIDDEN = "\n### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS"
 CELLS = [
@@ -239,7 +240,7 @@ def test_neighbouring_exercises_are_not_confused(tmp_path):
     ]  # fmt: skip
     cells[-2].attachments = {"model.png": {"image/png": "c2VjcmV0"}}
     write_source(course, "own", cells)
-    assert "c2VjcmV0" not in (build(course, "own") / "own.ipynb").read_text()
+    assert "c2VjcmV0" not in release_of(course, "own")["own.ipynb"].decode()
     master = master_of(course, "own")
     stubs = {name: cell_of(master.released, name).source for name in ("q3", "q5")}
     stripped = filled_in(master, sources={"w1": "First.", "w2": "Second."})

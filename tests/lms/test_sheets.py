@@ -5,7 +5,7 @@ import pytest
 from decision_tree.course.lms.filling import fill
 from decision_tree.course.lms.layouts import read_layout
 from decision_tree.grading.errors import CannotGrade
-from decision_tree.grading.gradebook import Origin, SubmissionRecord
+from decision_tree.grading.gradebook.records import Origin, SubmissionRecord
 
 # In each sheet, @ stands for the one cell that should change. Zoë has 6.5 of 7.
 SHEETS = {

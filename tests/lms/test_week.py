@@ -23,8 +23,8 @@ from helpers import (
 from nbgrader.api import Gradebook
 
 from decision_tree.course.build import build
-from decision_tree.course.filling_in import filled_in
-from decision_tree.grading.digests import trusted_files
+from decision_tree.course.made_up import filled_in
+from decision_tree.grading.files import trusted_files
 
 SHEET = (
     "Student,ID,Section,Warmup (1)\n    Points Possible,,,14.00\nDoe,1,A,\nDoe,2,A,\nRoe,3,A,9.00\n"

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from ...grading.errors import CannotGrade
-from ...grading.gradebook import Origin, SubmissionRecord
+from ...grading.gradebook.records import Origin, SubmissionRecord
 from .layouts import Layout, Row
 from .placed import letters
 

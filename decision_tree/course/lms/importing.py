@@ -10,16 +10,14 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...grading.digests import digest_files
 from ...grading.errors import CannotGrade, NotGraded, OtherAssignment
-from ...grading.files import write_whole
-from ...grading.gradebook import Origin, Store
+from ...grading.files import Files, digest_files, write_whole
+from ...grading.gradebook.marks import Marks
+from ...grading.gradebook.records import Origin
 from ...grading.intake.choosing import identify
-from ...grading.intake.folders import Allowance, Files
+from ...grading.intake.folders import Allowance
 from ...grading.intake.reading import read_notebook
-from ...grading.intake.taking_in import ORIGINALS, RECEIPT
-from ...grading.settings import Grading
-from ..build import build_if_changed
+from ...grading.intake.taking_in import RECEIPT
 from ..folder import Course
 from .attempts import choose_attempt
 from .downloads import Download, open_download
@@ -44,19 +42,20 @@ class Imported:
         return f"Took in a {self.lms} download: {who}, {self.changed} new or changed."
 
 
-def import_download(course: Course, assignment: str, path: Path) -> Imported:
+def import_download(course: Course, marks: Marks, path: Path) -> Imported:
     if path.resolve().is_relative_to(course.root / course.layout.submitted_directory):
-        raise CannotGrade(f"{path} is taken in already. Run `decision-tree grade {assignment}`.")
-    build_if_changed(course, assignment)
-    with open_download(path) as download, course.store() as store:
-        return Importer(course, assignment, download, store).run()
+        raise CannotGrade(
+            f"{path} is taken in already. Run `decision-tree grade {marks.assignment.name}`."
+        )
+    with open_download(path) as download:
+        return Importer(course, marks, download).run()
 
 
 class Importer:
-    def __init__(self, course: Course, assignment: str, download: Download, store: Store) -> None:
-        self.course, self.assignment = course, assignment
-        self.download, self.store = download, store
-        self.settings = Grading(config=course.config)
+    def __init__(self, course: Course, marks: Marks, download: Download) -> None:
+        self.built, self.download, self.store = marks.assignment, download, marks.store
+        self.assignment = assignment = self.built.name
+        self.settings, store = self.built.settings, self.store
         others = [name for name in course.assignments() if name != assignment]
         self.lms, self.placed = place(
             list(download.files), assignment, self._peek, others, store.students()
@@ -103,8 +102,7 @@ class Importer:
             )
         if len(work) == 1 and self.lms == PLAIN and self._is_from_an_lms(work[0]):
             raise CannotGrade(f"{work[0]} is itself an LMS's download. Grade that file.")
-        masters = self.store.masters()
-        own = [master for master in masters if master.assignment == self.assignment]
+        own, masters = [*self.built.masters.values()], self.built.others
         sample, foreign = [path for path in work if ".ipynb" in path.lower()][:SAMPLE], []
         for path in sample:
             try:
@@ -139,9 +137,8 @@ class Importer:
             digest_files(files),
             refusals,
         )
-        folder, kept = (
-            self.course.path(step, self.assignment, student) for step in ("submitted", ORIGINALS)
-        )
+        submission = self.built.submission(student)
+        folder, kept = submission.submitted, submission.originals
         for name, content in self._read(attempts.set_aside)[0].items():
             write_whole(kept / name, content)
         if before and folder.exists():

@@ -37,7 +37,7 @@ def _parser() -> Any:
 @functools.lru_cache(maxsize=256)
 def _markdown(text: str) -> Markup:
     # Jupyter takes $$...$$ anywhere, and mistune only on lines of its own.
-    text = re.sub(r"\$\$\s*([^$]+?)\s*\$\$", lambda found: f"\n\n$$\n{found[1]}\n$$\n\n", text)
+    text = re.sub(r"\$\$([^$]+)\$\$", lambda found: f"\n\n$$\n{found[1].strip()}\n$$\n\n", text)
     return Markup(sanitize_html(_parser()(text)))
 
 

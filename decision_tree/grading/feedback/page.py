@@ -1,21 +1,19 @@
 """Choose what goes on a student's page. No test's source or output is ever among it."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 from nbformat import NotebookNode
 
-from ..digests import digest, package_digest
-from ..gradebook import Mark, SubmissionRecord
-from ..notebook.cells import grade_id, ours, role
+from ..assignment import Assignment
+from ..errors import OutOfTime, cpu_limit
+from ..files import digest, package_digest
+from ..gradebook.records import SubmissionRecord
+from ..notebook.cells import NOTES_ID, grade_id, read_own_notebook, role
 from ..notebook.master import Master
-from ..notebook.verdicts import Verdict
+from ..notebook.verdicts import title
 from .templates import environment
 
-
-@dataclass
-class Line:
-    verdict: Verdict
-    mark: Mark
+SECONDS = 5  # For setting out one student's work. Past that, the page has only the marks.
 
 
 def stamp(record: SubmissionRecord) -> str:
@@ -23,38 +21,41 @@ def stamp(record: SubmissionRecord) -> str:
     return f"<!doctype html><!-- {digest(record, package_digest())} -->\n"
 
 
-def render_page(notebook: NotebookNode, master: Master, record: SubmissionRecord) -> str:
-    marks, comments = record.marks.get(master.name, {}), record.comments.get(master.name, {})
-    cells = {grade_id(cell): cell for cell in notebook.cells}
-    names = [name for cell in master.released.cells if (name := grade_id(cell)) in marks]
-    penalty = record.penalties[master.name]
-    return stamp(record) + environment().get_template("page.html").render(
-        name=master.name,
-        student=record.name or record.student,
-        total=max(0, sum(mark.score for mark in marks.values() if not mark.awaiting) - penalty),
-        points=sum(mark.points for mark in marks.values()),
-        awaiting=sum(mark.points for mark in marks.values() if mark.awaiting),
-        penalty=penalty,
-        lines=[Line(_verdict(cells[name], marks[name]), marks[name]) for name in names],
-        # A comment on an answer that has since changed waits for the marker too.
-        comments={
-            _title(name): text
-            for name, text in comments.items()
-            if not (name in marks and marks[name].awaiting and marks[name].by_marker)
-        },
-        work=_work(notebook, master),
+def render_page(assignment: Assignment, name: str, record: SubmissionRecord) -> str:
+    master, verdicts = assignment.masters[name], record.results[name].verdicts
+    marks, cells = (
+        record.marks.get(name, {}),
+        {grade_id(cell): cell for cell in master.released.cells},
     )
-
-
-def _verdict(cell: NotebookNode, mark: Mark) -> Verdict:
-    if verdict := ours(cell).get("verdict"):
-        return Verdict(**verdict)
-    blank = mark.auto == 0 and not mark.by_marker
-    return Verdict(_title(grade_id(cell)), "No answer was given." if blank else "", not blank)
-
-
-def _title(cell_id: str) -> str:
-    return cell_id.replace("_", " ").capitalize() if cell_id.startswith("written") else cell_id
+    # A marker may have found an answer that we took for blank.
+    found = {
+        c: replace(verdicts[c], reason="", attempted=True)
+        for c in marks
+        if marks[c].by_marker and c not in master.tests
+    }
+    parts = {
+        "name": name,
+        "student": record.name or record.student,
+        "total": record.settled(name),
+        "points": sum(mark.points for mark in marks.values()),
+        "awaiting": sum(mark.points for mark in marks.values() if mark.awaiting),
+        "penalty": record.penalties[name],
+        "lines": [((verdicts | found)[cell], marks[cell]) for cell in cells if cell in marks],
+        # A comment on an answer that has since changed waits for the marker too.
+        "comments": {
+            title(cells[cell]): text
+            for cell, text in record.comments.get(name, {}).items()
+            if not (cell in marks and marks[cell].awaiting and marks[cell].by_marker)
+        },
+    }
+    template = environment().get_template("page.html")
+    try:
+        with cpu_limit(SECONDS):
+            path = assignment.submission(record.student).autograded / f"{name}.ipynb"
+            page = template.render(parts, work=_work(read_own_notebook(path), master))
+    except (Exception, OutOfTime):  # The markdown and formula parsers can choke on students' text.
+        page = template.render(parts, work=None)
+    return stamp(record) + page.encode(errors="replace").decode()
 
 
 def _work(notebook: NotebookNode, master: Master) -> list[dict]:
@@ -63,23 +64,23 @@ def _work(notebook: NotebookNode, master: Master) -> list[dict]:
     questions = {
         grade_id(cell): before.source
         for before, cell in zip(released, released[1:])
-        if role(cell) == "answer"
+        if role(cell) == "answer" != role(before)
         and cell.cell_type == before.cell_type == "markdown"
-        and role(before) != "answer"
     }
-    shown = []
+    shown, exposed, given = [], False, {cell.source for cell in master.full.cells}
     for cell in notebook.cells:
-        outputs, withheld = cell.get("outputs", []), ours(cell).get("withheld")
-        if role(cell) in ("answer", "own") and not ours(cell).get("given"):
+        # In an ordinary notebook, any output after a hidden test could repeat its inputs.
+        exposed |= not master.judged and master.has_hidden_tests(cell)
+        outputs = [] if exposed else cell.get("outputs", [])
+        if role(cell) == "answer" or (
+            role(cell) == "own" and cell.source not in given and cell.id != NOTES_ID
+        ):
+            withheld = exposed and cell.get("outputs")
+            question = questions.get(grade_id(cell))
             shown.append(
-                {
-                    "cell": cell,
-                    "question": questions.get(grade_id(cell)),
-                    "outputs": [] if withheld else outputs,
-                    "withheld": withheld and outputs,
-                }
+                {"cell": cell, "question": question, "outputs": outputs, "withheld": withheld}
             )
-        elif role(cell) == "locked" and not withheld:
+        elif role(cell) == "locked":
             if pictures := [output for output in outputs if "image/png" in output.get("data", {})]:
                 shown.append({"outputs": pictures})
     return shown

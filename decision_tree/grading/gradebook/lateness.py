@@ -1,26 +1,72 @@
-"""nbgrader's late penalties, for a whole class at once, and never from a time of unknown zone."""
+"""When work came in, and nbgrader's late penalties. A time of unknown zone brings none."""
 
+from datetime import datetime
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import parse_utc
-from traitlets.config import Config
 
-from ..settings import Grading
-from . import Store
+from ..assignment import Assignment
+from ..errors import CannotGrade
+from ..files import write_whole
+from .store import Store, submitted_notebooks
 
 
-def assign_late_penalties(
-    store: Store, config: Config, assignment: str, student: str | None = None
-) -> None:
-    plugin = AssignLatePenalties(config=config).plugin_class(config=config)
-    zone = Grading(config=config).time_zone
-    timed = {who: o for who, o in store.origins(assignment, student).items() if o.time}
-    if zone:  # It may have been set since the work was graded.
-        times = {who: parse_utc(origin.timestamp(zone)) for who, origin in timed.items()}
-        store.correct_timestamps(assignment, times)
-    for notebook in store.late_or_penalised(assignment, student):
-        who, seconds = notebook.assignment.student_id, notebook.assignment.total_seconds_late
-        penalty = None
-        if seconds and (zone or who not in timed):
-            penalty = plugin.late_submission_penalty(who, notebook.score, seconds)
-        notebook.late_submission_penalty = penalty and min(max(penalty, 0), notebook.score)
+def apply_lateness(
+    store: Store, assignment: Assignment, students: list[str], only: str | None
+) -> dict[str, str]:
+    """Bring times and penalties up to date. Returns, by student, why a time cannot be read.
+
+    A penalty depends on the score, the due date and the settings, which all change after grading.
+    """
+    zone, origins = assignment.settings.time_zone, store.origins(assignment.name, only)
+    lms_times = {
+        who: _with_zone(origin.time, zone) for who, origin in origins.items() if origin.time
+    }
+    times, unreadable = dict[str, datetime | None](), dict[str, str]()
+    for who in students:
+        path = assignment.submission(who).submitted / "timestamp.txt"
+        readable = path.is_file() and not path.is_symlink()
+        text = path.read_text("utf-8-sig", "replace").strip() if readable else ""
+        if lms_times.get(who, text) != text and path.parent.exists():  # Formgrader reads the file.
+            write_whole(path, (text := lms_times[who]).encode())
+        try:
+            times[who] = parse_utc(text[:100]) if text else None
+        except (ValueError, OverflowError):
+            unreadable[who] = f"timestamp.txt holds {text[:40]!r}, which is not a time."
+    handed_in, notebook = api.SubmittedAssignment, api.SubmittedNotebook
+    notebooks = submitted_notebooks(assignment.name, only)
+    for submission in store.db.scalars(notebooks.with_only_columns(handed_in)):
+        submission.timestamp = times.get(submission.student_id, submission.timestamp)
+
+    step = AssignLatePenalties(config=assignment.settings.config)
+    step.init_plugin()
+    step.gradebook, step.assignment_id = (
+        store.gradebook,
+        assignment.name,
+    )  # A plugin may read these.
+    affected = (handed_in.timestamp > api.Assignment.duedate) | (
+        notebook.late_submission_penalty > 0
+    )
+    for row in store.db.scalars(notebooks.where(affected).with_only_columns(notebook)).all():
+        who, seconds, penalty = row.assignment.student_id, row.assignment.total_seconds_late, None
+        if seconds and (zone or who not in lms_times):
+            step.student_id, step.notebook_id = who, row.name
+            penalty = step.plugin_inst.late_submission_penalty(who, row.score, seconds)
+        row.late_submission_penalty = penalty and min(max(penalty, 0), row.score)
     store.db.commit()
+    return unreadable
+
+
+def _with_zone(time: str, zone: str) -> str:
+    try:
+        return (
+            datetime.fromisoformat(time)
+            .replace(tzinfo=ZoneInfo(zone) if zone else None)
+            .isoformat()
+        )
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise CannotGrade(
+            f"Grading.time_zone is {zone!r}. Give a name such as 'Europe/Berlin'."
+        ) from None

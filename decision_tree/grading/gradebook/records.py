@@ -1,10 +1,24 @@
-"""Where a student stands on an assignment."""
+"""What the gradebook holds on one student's submission."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from .origins import Origin
-from .results import Result
+from ..notebook.verdicts import Result
+
+
+@dataclass
+class Origin:
+    """What an LMS's download said of a submission."""
+
+    lms: str
+    key: str  # The LMS's id for the student.
+    name: str
+    label: str  # How a file's name must start for the LMS to return it to the student.
+    time: str  # On the LMS's clock, whose zone the download does not give. May be empty.
+    late: bool
+    upload: int
+    digest: str
+    refusals: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -24,7 +38,7 @@ class SubmissionRecord:
     due: datetime | None = None
     origin: Origin | None = None
     flagged: bool = False  # In Formgrader.
-    outdated: bool = False  # Whether what was handed in has changed since it was graded.
+    obstacle: str = ""  # Why its marks do not count, such as a change since it was graded.
     # These are by notebook, and then by cell.
     marks: dict[str, dict[str, Mark]] = field(default_factory=dict)
     comments: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -38,18 +52,13 @@ class SubmissionRecord:
     @property
     def problem(self) -> str | None:
         """Why it is not graded."""
-        if self.outdated:
-            return "It is new, or has changed since it was graded. Grade it again."
         if problems := [result.problem for result in self.results.values() if result.problem]:
             return " ".join([problems[0], *(self.origin.refusals if self.origin else [])])
-        if not self.results:
-            return "It has not been through the grader."
         for notebook, result in self.results.items():
-            if result.scores != {
-                name: mark.auto for name, mark in self.marks.get(notebook, {}).items()
-            }:
+            stored = {name: mark.auto for name, mark in self.marks.get(notebook, {}).items()}
+            if stored != {name: verdict.score for name, verdict in result.verdicts.items()}:
                 return "Its tests or its scores have changed since it was graded. Grade it again."
-        return None
+        return self.obstacle or None
 
     @property
     def awaiting(self) -> bool:
@@ -59,12 +68,14 @@ class SubmissionRecord:
     def penalty(self) -> float:
         return sum(self.penalties.values())
 
+    def settled(self, notebook: str) -> float:
+        """A notebook's points that await no marker, after any late penalty."""
+        earned = sum(m.score for m in self.marks.get(notebook, {}).values() if not m.awaiting)
+        return max(0.0, earned - self.penalties.get(notebook, 0))
+
     @property
     def so_far(self) -> float:
-        """The points that are settled, after any late penalty."""
-        return max(
-            0.0, sum(mark.score for mark in self.every_mark if not mark.awaiting) - self.penalty
-        )
+        return sum(map(self.settled, self.marks), 0.0)
 
     @property
     def total(self) -> float | None:
@@ -73,13 +84,15 @@ class SubmissionRecord:
 
     def autograded(self, tests: list[tuple[str, str]]) -> float | None:
         """The points for `tests` alone, each given by its notebook and its cell."""
-        if self.problem:
+        if self.problem or any(self.is_held(*test) for test in tests):
             return None
         marks = [self.marks[notebook][cell] for notebook, cell in tests]
-        return max(
-            0.0,
-            sum((mark.auto or 0) if mark.awaiting else mark.score for mark in marks) - self.penalty,
-        )
+        earned = sum((mark.auto or 0) if mark.awaiting else mark.score for mark in marks)
+        return max(0.0, earned - self.penalty)
+
+    def is_held(self, notebook: str, cell: str) -> bool:
+        verdict = self.results.get(notebook, Result()).verdicts.get(cell)
+        return bool(verdict and verdict.held and self.marks[notebook][cell].awaiting)
 
     @property
     def handed_in(self) -> str:
@@ -96,9 +109,7 @@ class SubmissionRecord:
 
     @property
     def repairs(self) -> list[str]:
-        return list(
-            dict.fromkeys(note for result in self.results.values() for note in result.repairs)
-        )
+        return [*dict.fromkeys(note for result in self.results.values() for note in result.repairs)]
 
     @property
     def flags(self) -> list[str]:

@@ -2,38 +2,46 @@
 
 import json
 from dataclasses import asdict
-from datetime import datetime
-from typing import Any
+from typing import Any, Self
 
-from nbgrader.api import (
-    Assignment,
-    BaseCell,
-    Comment,
-    Grade,
-    Gradebook,
-    Notebook,
-    Student,
-    SubmittedAssignment,
-    SubmittedNotebook,
-)
+from nbgrader import api
+from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import Select, Table, select
+from traitlets.config import Config
 
+from ..assignment import Assignment
 from ..notebook.master import Master
-from . import tables
-from .origins import Origin
-from .recording import record_notebook
-from .records import Mark, SubmissionRecord
-from .results import Result
+from ..notebook.verdicts import Result, Verdict
+from . import location, tables  # noqa: F401
+from .migrations import migrate
+from .records import Mark, Origin, SubmissionRecord
 
 
 class Store:
-    def __init__(self, gradebook: Gradebook) -> None:
-        self.gradebook, self.db = gradebook, gradebook.db
-        tables.metadata.create_all(gradebook.engine)
+    def __init__(self, coursedir: CourseDirectory, config: Config) -> None:
+        """nbgrader makes `coursedir` before it has read the settings, so its `config` is not whole."""
+        self.coursedir, self.config = coursedir, config
+        self.gradebook = api.Gradebook(coursedir.db_url, coursedir.course_id)
+        self.db = self.gradebook.db
+        self.notes = migrate(self.gradebook, coursedir, config)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.gradebook.close()
+
+    def assignment(self, name: str) -> Assignment:
+        return Assignment(self.coursedir, self.config, name, self.masters())
+
+    def built_assignments(self) -> set[str]:
+        return set(self.db.scalars(select(tables.masters.c.assignment)))
 
     def masters(self, assignment: str | None = None) -> list[Master]:
         """Those of the notebooks that nbgrader still has."""
-        known = self.db.execute(select(Assignment.name, Notebook.name).join(Notebook)).all()
+        known = self.db.execute(
+            select(api.Assignment.name, api.Notebook.name).join(api.Notebook)
+        ).all()
         rows = self.db.execute(select(tables.masters).order_by(tables.masters.c.notebook))
         return [
             Master.from_json(text)
@@ -41,172 +49,90 @@ class Store:
             if tuple(key) in known and assignment in (None, key[0])
         ]
 
-    def save_master(self, master: Master) -> None:
-        self._put(
-            tables.masters, master.to_json(), assignment=master.assignment, notebook=master.name
-        )
-        self.db.commit()
-
-    def record(
-        self, assignment: str, student: str, results: dict[str, Result], **details: datetime | None
-    ) -> None:
-        """Store the results of a submission's notebooks, in one commit."""
-        try:
-            submission = self._submission(assignment, student)
-            for name, value in details.items():
-                setattr(submission, name, value)
-            earlier = self.results(assignment, student).get(student, {})
-            for notebook in submission.notebooks:
-                if result := results.get(name := notebook.notebook.name):
-                    before = earlier.get(name, Result())
-                    if result.problem:  # Remember what any manual marks were given for.
-                        result.work = before.work
-                    record_notebook(self.db, notebook, result, before)
-                    content = json.dumps(asdict(result))
-                    self._put(
-                        tables.results,
-                        content,
-                        assignment=assignment,
-                        student=student,
-                        notebook=name,
-                    )
-            self.db.commit()
-        except BaseException:
-            self.db.rollback()
-            raise
-
-    def _submission(self, name: str, student: str) -> SubmittedAssignment:
-        """Like `Gradebook.update_or_create_submission`, which would commit."""
-        assignment = self.gradebook.find_assignment(name)
-        query = select(SubmittedAssignment).filter_by(
-            assignment_id=assignment.id, student_id=student
-        )
-        if submission := self.db.scalar(query):
-            return submission
-        if not self.db.get(Student, student):
-            self.db.add(Student(id=student))
-        submission = SubmittedAssignment(assignment_id=assignment.id, student_id=student)
-        submission.notebooks = [SubmittedNotebook(notebook_id=nb.id) for nb in assignment.notebooks]
-        self.db.add(submission)
-        self.db.flush()
-        return submission
-
     def results(self, assignment: str, student: str | None = None) -> dict[str, dict[str, Result]]:
-        key = {"assignment": assignment} | ({"student": student} if student else {})
         found: dict[str, dict[str, Result]] = {}
-        for row in self.db.execute(select(tables.results).filter_by(**key)):
-            found.setdefault(row.student, {})[row.notebook] = Result(**json.loads(row.content))
+        for row in self.rows(tables.results, assignment=assignment, student=student):
+            result = found.setdefault(row.student, {})[row.notebook] = Result(
+                **json.loads(row.content)
+            )
+            result.verdicts = {cell: Verdict(**vars_) for cell, vars_ in result.verdicts.items()}  # type: ignore[arg-type]
         return found
 
     def origins(self, assignment: str, student: str | None = None) -> dict[str, Origin]:
-        key = {"assignment": assignment} | ({"student": student} if student else {})
-        rows = self.db.execute(select(tables.origins).filter_by(**key))
+        rows = self.rows(tables.origins, assignment=assignment, student=student)
         return {row.student: Origin(**json.loads(row.content)) for row in rows}
 
     def students(self) -> set[str]:
-        return set(self.db.scalars(select(Student.id)))
+        return set(self.db.scalars(select(api.Student.id)))
 
     def save_origins(self, assignment: str, origins: dict[str, Origin]) -> None:
         """Also enters each student who is new, by name, for Formgrader."""
         known = self.students()
         for student, origin in origins.items():
-            self._put(
+            self.put(
                 tables.origins, json.dumps(asdict(origin)), assignment=assignment, student=student
             )
             if student not in known:
                 first, _, last = origin.name.rpartition(" ")
-                self.db.add(
-                    Student(
-                        id=student,
-                        first_name=first or None,
-                        last_name=last or None,
-                        lms_user_id=origin.key,
-                    )
-                )
+                names = {"first_name": first or None, "last_name": last or None}
+                self.db.add(api.Student(id=student, lms_user_id=origin.key, **names))
         self.db.commit()
 
     def records(self, assignment: str, student: str | None = None) -> dict[str, SubmissionRecord]:
-        """Everyone's marks, in a fixed number of queries."""
+        """As they are stored, in a fixed number of queries. `Marks.current` says which count."""
+        submitted, handed_in, cell = api.SubmittedNotebook, api.SubmittedAssignment, api.BaseCell
+        notebooks, found = submitted_notebooks(assignment, student), dict[str, SubmissionRecord]()
 
-        def rows(table: Any, *columns: Any) -> Any:
-            query = _notebooks(assignment, student).add_columns(*columns)
-            if table:
-                query = query.join(BaseCell, BaseCell.notebook_id == Notebook.id).join(
-                    table,
-                    (table.cell_id == BaseCell.id) & (table.notebook_id == SubmittedNotebook.id),
-                )
-            return self.db.execute(query)
+        def by_cell(table: Any, *columns: Any) -> Any:
+            query = notebooks.join(table, table.notebook_id == submitted.id).join(
+                cell, cell.id == table.cell_id
+            )
+            return self.db.execute(query.add_columns(cell.name, *columns))
 
-        found, results = dict[str, SubmissionRecord](), self.results(assignment, student)
-        origins = self.origins(assignment, student)
-        about = (
-            Student.first_name,
-            Student.last_name,
-            SubmittedAssignment.timestamp,
-            Assignment.duedate,
-            SubmittedAssignment.extension,
+        results, origins = self.results(assignment, student), self.origins(assignment, student)
+        names = (api.Student.first_name, api.Student.last_name)
+        times = (handed_in.timestamp, api.Assignment.duedate, handed_in.extension)
+        query = notebooks.add_columns(
+            *names, *times, submitted.late_submission_penalty, submitted.flagged
         )
-        state = (SubmittedNotebook.late_submission_penalty, SubmittedNotebook.flagged)
-        for who, notebook, first, last, time, due, extension, penalty, flagged in rows(
-            None, *about, *state
+        for who, notebook, first, last, time, due, extension, penalty, flagged in self.db.execute(
+            query
         ):
             name, due = (
                 " ".join(filter(None, [first, last])),
                 due + extension if due and extension else due,
             )
-            record = found.setdefault(
-                who,
-                SubmissionRecord(
-                    who, name, time, due, origins.get(who), results=results.get(who, {})
-                ),
-            )
-            record.penalties[notebook] = penalty or 0
+            record = found.setdefault(who, SubmissionRecord(who, name, time, due, origins.get(who)))
+            record.results, record.penalties[notebook] = results.get(who, {}), penalty or 0
             record.flagged |= bool(flagged)
-        marks = (
-            Grade.max_score,
-            Grade.auto_score,
-            Grade.score,
-            Grade.manual_score.isnot(None),
-            Grade.needs_manual_grade,
-        )
-        for who, notebook, cell, *mark in rows(Grade, BaseCell.name, *marks):
-            found[who].marks.setdefault(notebook, {})[cell] = Mark(*mark)
-        for who, notebook, cell, comment in rows(Comment, BaseCell.name, Comment.manual_comment):
+        grade = api.Grade
+        scores = (grade.max_score, grade.auto_score, grade.score, grade.manual_score.isnot(None))
+        for who, notebook, name, *mark in by_cell(grade, *scores, grade.needs_manual_grade):
+            found[who].marks.setdefault(notebook, {})[name] = Mark(*mark)
+        for who, notebook, name, comment in by_cell(api.Comment, api.Comment.manual_comment):
             if comment:
-                found[who].comments.setdefault(notebook, {})[cell] = comment
+                found[who].comments.setdefault(notebook, {})[name] = comment
         self.db.commit()
         return found
 
-    def correct_timestamps(self, assignment: str, times: dict[str, datetime]) -> None:
-        query = select(SubmittedAssignment).join(Assignment).where(Assignment.name == assignment)
-        for submission in self.db.scalars(query.where(SubmittedAssignment.student_id.in_(times))):
-            submission.timestamp = times[submission.student_id]
-        self.db.commit()
+    def rows(self, table: Table, **key: str | None) -> Any:
+        given = {name: value for name, value in key.items() if value is not None}
+        return self.db.execute(select(table).filter_by(**given)).all()
 
-    def late_or_penalised(
-        self, assignment: str, student: str | None = None
-    ) -> list[SubmittedNotebook]:
-        """The notebooks on which a late penalty may need to be set or lifted."""
-        late = SubmittedAssignment.timestamp > Assignment.duedate
-        query = _notebooks(assignment, student).where(
-            late | (SubmittedNotebook.late_submission_penalty > 0)
-        )
-        return list(self.db.scalars(query.with_only_columns(SubmittedNotebook)))
-
-    def _put(self, table: Table, content: str, **key: str) -> None:
+    def put(self, table: Table, content: str, **key: str) -> None:
         self.db.execute(table.delete().filter_by(**key))
         self.db.execute(table.insert().values(content=content, **key))
 
 
-def _notebooks(assignment: str, student: str | None) -> Select:
+def submitted_notebooks(assignment: str, student: str | None) -> Select:
     """The student and the name of each notebook handed in for `assignment`."""
     return (
-        select(Student.id, Notebook.name)
-        .select_from(SubmittedNotebook)
-        .join(SubmittedAssignment)
-        .join(Student)
-        .join(Notebook, Notebook.id == SubmittedNotebook.notebook_id)
-        .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
-        .where(Assignment.name == assignment, *([Student.id == student] if student else []))
-        .order_by(Student.id)
+        select(api.Student.id, api.Notebook.name)
+        .select_from(api.SubmittedNotebook)
+        .join(api.SubmittedAssignment)
+        .join(api.Student)
+        .join(api.Notebook, api.Notebook.id == api.SubmittedNotebook.notebook_id)
+        .join(api.Assignment, api.Assignment.id == api.SubmittedAssignment.assignment_id)
+        .where(api.Assignment.name == assignment, *([api.Student.id == student] if student else []))
+        .order_by(api.Student.id, api.Notebook.name)
     )

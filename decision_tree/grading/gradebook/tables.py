@@ -1,30 +1,20 @@
 """Our tables live in the gradebook, so that one commit covers a mark and its provenance."""
 
-from sqlalchemy import Column, MetaData, String, Table, Text
+from sqlalchemy import Column, Integer, MetaData, String, Table, Text
 
 metadata = MetaData()
 
-masters = Table(
-    "decision_tree_master",
-    metadata,
-    Column("assignment", String(128), primary_key=True),
-    Column("notebook", String(128), primary_key=True),
-    Column("content", Text, nullable=False),
-)
 
-results = Table(
-    "decision_tree_result",
-    metadata,
-    Column("assignment", String(128), primary_key=True),
-    Column("student", String(128), primary_key=True),
-    Column("notebook", String(128), primary_key=True),
-    Column("content", Text, nullable=False),
-)
+def _table(name: str, *keys: str) -> Table:
+    """Each row holds one record, as JSON."""
+    columns = [Column(key, String(128), primary_key=True) for key in keys]
+    return Table(
+        f"decision_tree_{name}", metadata, *columns, Column("content", Text, nullable=False)
+    )
 
-origins = Table(
-    "decision_tree_origin",
-    metadata,
-    Column("assignment", String(128), primary_key=True),
-    Column("student", String(128), primary_key=True),
-    Column("content", Text, nullable=False),
-)
+
+masters = _table("master", "assignment", "notebook")
+results = _table("result", "assignment", "student", "notebook")
+origins = _table("origin", "assignment", "student")
+set_aside = _table("set_aside", "assignment", "notebook", "cell", "student")  # See `revising`.
+formats = Table("decision_tree_format", metadata, Column("version", Integer, primary_key=True))

@@ -1,26 +1,20 @@
 """Tell which file is which notebook, and choose among several copies."""
 
 import functools
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
 
 from ..errors import NotGraded, OtherAssignment
-from ..notebook.cells import defined_functions, defined_names, grade_id, role, squeezed
+from ..files import Files
+from ..notebook.cells import defined_functions, defined_names, grade_id, is_students, role, squeezed
 from ..notebook.master import Master
-from ..repair import repair
-from .folders import Files
+from ..repair.rebuilding import repair
 from .reading import read_notebook
 
 # How much more a notebook must resemble another assignment to be taken for it.
 CLEARLY_CLOSER = 0.25
-
-
-@dataclass
-class Choice:
-    paths: dict[str, str] = field(default_factory=dict)  # The file for each master's name.
-    notes: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -32,13 +26,9 @@ class Copy:
     @functools.cached_property
     def answered(self) -> set[str]:
         """The exercises for which it has an answer."""
-        repaired = repair(self.notebook, self.master, []).cells
+        repaired = repair(self.notebook, self.master).cells
         stubs = {cell.source for cell in self.master.full.cells}
-        written = [
-            cell
-            for cell in repaired
-            if role(cell) in ("answer", "own") and cell.source not in stubs
-        ]
+        written = [cell for cell in repaired if is_students(cell) and cell.source not in stubs]
         functions = set().union(
             *(defined_functions(cell.source) for cell in written if cell.cell_type == "code")
         )
@@ -57,7 +47,10 @@ class Copy:
         )
 
 
-def choose(files: Files, masters: list[Master], others: list[Master]) -> Choice:
+def choose(
+    files: Files, masters: list[Master], others: list[Master]
+) -> tuple[list[Copy], list[str]]:
+    """The copy to grade of each notebook that was handed in, and notes on the choice."""
     copies: dict[str, list[Copy]] = {}
     # Those that are still here could not be unpacked.
     problems = [
@@ -75,17 +68,17 @@ def choose(files: Files, masters: list[Master], others: list[Master]) -> Choice:
             damaged |= notebook is None
     if not copies or (problems and len(copies) < len(masters)):
         raise NotGraded(" ".join(problems) or "No notebook was handed in.")
-    choice = Choice(notes=[f"Passed over: {problem}" for problem in problems])
+    chosen, notes = [], [f"Passed over: {problem}" for problem in problems]
     for name, found in copies.items():
         best = found[0] if len(found) == 1 else _best(found, f"{name}.ipynb")
         if damaged and not best.answered:
             raise NotGraded(" ".join(problems))
-        choice.paths[name] = best.path
+        chosen.append(best)
         if rivals := [other.path for other in found if other is not best and other.work]:
-            choice.notes.append(f"Graded {best.path}, and not {', '.join(rivals)}.")
+            notes.append(f"Graded {best.path}, and not {', '.join(rivals)}.")
         elif best.path != f"{name}.ipynb":
-            choice.notes.append(f"Graded {best.path} as {name}.ipynb.")
-    return choice
+            notes.append(f"Graded {best.path} as {name}.ipynb.")
+    return chosen, notes
 
 
 def identify(

@@ -8,9 +8,9 @@ import zlib
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ..errors import NotGraded
+from ..files import Files
 from ..settings import MEGABYTE, Grading
 
-Files = dict[str, bytes]
 IGNORED_FOLDERS = {"__pycache__", "__MACOSX", "feedback", "venv"}
 DEEPEST_FOLDER, DEEPEST_ARCHIVE = 12, 2
 

@@ -1,59 +1,58 @@
 """Put each notebook where nbgrader looks for it, and lose nothing that was handed in."""
 
 import json
-from pathlib import Path
+from dataclasses import dataclass, field
 
-from ..digests import digest
-from ..files import write_whole
+from nbformat import NotebookNode
+
+from ..assignment import Submission
+from ..files import Files, digest, write_files, write_whole
 from ..notebook.master import Master
-from ..settings import Grading
 from .choosing import choose
-from .folders import Allowance, Files, unpacked
+from .folders import Allowance, unpacked
+from .reading import read_notebook
 
-ORIGINALS = "originals"  # In the course folder, beside submitted/.
-RECEIPT = ".taken-in.json"  # Which files in the folder are our copies, and why.
+RECEIPT = ".taken-in.json"  # Which files in the folder are our copies.
 
 
-def take_in(
-    folder: Path,
-    files: Files,
-    originals: Path,
-    masters: list[Master],
-    others: list[Master],
-    settings: Grading,
-) -> None:
-    """Bring `folder`, and its contents `files`, into nbgrader's layout.
+@dataclass
+class TakenIn:
+    notebooks: dict[str, NotebookNode]
+    files: Files = field(default_factory=dict)  # What the submission's folder now holds.
+    notes: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
 
-    A handed-in file that is in the way is first saved under `originals`.
-    """
-    for name, copied in _receipt(files).get("copies", {}).items():
-        if name in files and digest(files[name]) == copied:
-            (folder / name).unlink()
-            del files[name]
-    (folder / RECEIPT).unlink(missing_ok=True)
-    files.pop(RECEIPT, None)
+    def notebook(self, master: Master) -> NotebookNode:
+        """One that is missing, where others were handed in, counts as blank."""
+        return self.notebooks.get(master.name) or as_handed_in(master.released)
 
-    everything = unpacked(files, Allowance(settings))
-    choice = choose(everything, masters, others)
+
+def as_handed_in(notebook: NotebookNode) -> NotebookNode:
+    return read_notebook("The instructor's notebook", json.dumps(notebook).encode())
+
+
+def take_in(submission: Submission, found: Files) -> TakenIn:
+    """Give each notebook its proper name. A file in the way is first saved under originals/."""
+    assignment, earlier = submission.assignment, _earlier_copies(found)
+    files = {name: content for name, content in found.items() if name not in earlier}
+    everything = unpacked(files, Allowance(assignment.settings))
+    chosen, notes = choose(everything, list(assignment.masters.values()), assignment.others)
     copies: Files = {}
-    for name, path in choice.paths.items():
-        if path != f"{name}.ipynb":
-            copies |= _side_files(everything, path, files) | {f"{name}.ipynb": everything[path]}
+    for copy in chosen:
+        if copy.path != (proper := f"{copy.master.name}.ipynb"):
+            copies |= _side_files(everything, copy.path, files) | {proper: everything[copy.path]}
     for name in copies.keys() & files.keys():
-        write_whole(originals / digest(files[name])[:8] / name, files[name])
-    if choice.notes:
-        digests = {name: digest(content) for name, content in copies.items()}
-        copies = {
-            RECEIPT: json.dumps({"notes": choice.notes, "copies": digests}).encode(),
-            **copies,
-        }
-    for name, content in copies.items():
-        write_whole(folder / name, content)
-    files |= copies
-
-
-def intake_notes(files: Files) -> list[str]:
-    return [str(note) for note in _receipt(files).get("notes", [])]
+        write_whole(submission.originals / digest(files[name])[:8] / name, files[name])
+    if copies:
+        receipt = {"copies": {name: digest(content) for name, content in copies.items()}}
+        copies = {RECEIPT: json.dumps(receipt).encode(), **copies}
+    for name in earlier:
+        (submission.submitted / name).unlink()
+    write_files(submission.submitted, copies)
+    notebooks = {copy.master.name: copy.notebook for copy in chosen}
+    missing = [name for name in assignment.masters if name not in notebooks]
+    flags = [f"{name}.ipynb was not handed in, and counts as blank." for name in missing]
+    return TakenIn(notebooks, files | copies, notes, flags)
 
 
 def _side_files(everything: Files, notebook: str, present: Files) -> Files:
@@ -72,9 +71,11 @@ def _side_files(everything: Files, notebook: str, present: Files) -> Files:
     }
 
 
-def _receipt(files: Files) -> dict:
+def _earlier_copies(files: Files) -> list[str]:
+    """The files that we made at an earlier grading and that are unchanged, with their receipt."""
     try:
-        receipt = json.loads(files.get(RECEIPT, b"{}"))
-        return {"notes": list(receipt["notes"]), "copies": dict(receipt["copies"])}
+        digests = dict(json.loads(files[RECEIPT])["copies"])
     except (ValueError, LookupError, TypeError, RecursionError):
-        return {}
+        digests = {}
+    copies = [name for name in files if name in digests and digest(files[name]) == digests[name]]
+    return copies + [RECEIPT] * (RECEIPT in files)

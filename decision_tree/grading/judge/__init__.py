@@ -1,5 +1,1 @@
-"""Step 4: run the tests in the grader, against stand-ins for the student's functions."""
-
-from .judged import judge
-
-__all__ = ["judge"]
+"""Steps 3 and 4: run the student's cells, and decide what each graded cell earned."""

@@ -1,181 +1,193 @@
-"""Decide each test cell: first its visible part, then the whole of it."""
+"""A judged notebook: its tests run here, in the grader, and call proxies of the student's answers."""
 
 import contextlib
-import functools
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+import io
+from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from nbformat import NotebookNode
 
 from ...kit.diagnosis import Diagnosis, diagnose
-from ...kit.failures import CheckFailed, crashed
-from ..errors import NotGraded
-from ..notebook.cells import exercise_of, grade_id, role
-from ..notebook.master import Master
-from ..notebook.verdicts import Verdict, set_score, stand_ins, title
+from ...kit.failures import CheckFailed, RemoteError, crashed
+from ..errors import NotGraded, OutOfTime
+from ..notebook.cells import exercise_of, grade_id, points, role
+from ..notebook.sanitize import sanitize_outputs
+from ..notebook.verdicts import Verdict, partly, title
 from ..sandbox.process import Died
-from .proxies import Answers
-from .scripts import execute, is_setup, new_namespace, reference, surroundings, taking_lists
-from .student_process import Student
-
-
-class Benefit(NamedTuple):
-    """What is granted to a check that has failed, so that it fails only for its own function."""
-
-    lent: tuple[str, ...] = ()  # Prerequisites that the reference answers.
-    as_at_test: bool = False  # Whether cells after the check's own are disregarded.
-
-
-NONE = Benefit()
+from .proxies import Proxies
+from .retries import retries
+from .scripts import execute, is_setup, new_namespace, surroundings
+from .student_process import Ran, StudentProcess
 
 
 @dataclass
 class Outcome:
-    failure: CheckFailed | None = None
+    """Of one test cell in one run."""
+
     share: float = 1.0
-    benefit: Benefit = NONE
+    failure: CheckFailed | None = None
+    printed: str = ""
+    hidden: bool = False  # Whether this is of the hidden part. Its values are then for staff only.
+    substitutes: tuple[str, ...] = ()
+    diagnosis: Diagnosis | None = None
 
 
-def judge(
-    cells: list[NotebookNode], master: Master, student: Student, side_files: Mapping[str, bytes]
-) -> None:
-    student.run_cells()
-    with surroundings(side_files):
-        court = Judge(master, Answers(master, student))
-        # Feedback quotes what the student's code returned, but only from before it saw a hidden
-        # input. That is why all the visible parts go first.
-        visible = court.run(master.released, {})
-        whole = court.run(master.full, visible)
-        wrong = {exercise_of(name) for name, outcome in whole.items() if outcome.failure}
-        diagnoses = {exercise: court.diagnose(exercise) for exercise in sorted(wrong)}
-    titles = {grade_id(cell): title(cell) for cell in master.released.cells if role(cell) == "test"}
-    for cell in cells:
+def judge_apart(student: StudentProcess) -> dict[str, Verdict]:
+    master = student.master
+    with surroundings(student.assignment.side_files):
+        judge = Judge(student)
+        best = judge.examine(student.first_run, [*master.tests])
+        failed = _failed(best)
+        proven = {*map(exercise_of, best)} - {*failed}
+        doubted = {e: [p for p in master.prerequisites(e) if p not in proven] for e in failed}
+        # Where a prerequisite is in doubt the hint waits for the retry, which shows its own mistake.
+        judge.add_hints(best, [exercise for exercise in failed if not doubted[exercise]])
+        with contextlib.suppress(OutOfTime):  # The results so far then stand.
+            for exercise in filter(judge.is_attempted, failed):
+                judge.retry(exercise, doubted[exercise], best)
+    right = {*map(exercise_of, best)} - {*_failed(best)}
+    verdicts = {name: _verdict(master.tests[name], best[name], right) for name in best}
+    for cell in student.cells:
         if role(cell) == "test":
-            name = grade_id(cell)
-            _pronounce(
-                cell, titles[name], visible[name], whole[name], diagnoses.get(exercise_of(name))
-            )
+            cell.outputs = _outputs(verdicts[grade_id(cell)], best[grade_id(cell)])
+    return verdicts
 
 
 class Judge:
-    def __init__(self, master: Master, answers: Answers) -> None:
-        self.master, self.answers = master, answers
-        tested = {exercise_of(name) for name in master.autograded_points}
-        self.proven = tested & {*answers.defined}  # Until one of their checks fails.
+    def __init__(self, student: StudentProcess) -> None:
+        self.student, self.master, self.proxies = student, student.master, Proxies(student)
+        # The instructor's names before each test cell's visible part, and before the whole of it.
+        self.namespaces: dict[tuple[str, bool], dict[str, Any]] = {}
 
-    @functools.cached_property
-    def reference(self) -> dict[str, Any]:
-        return reference(self.master)
+    def examine(self, ran: list[Ran], tests: list[str]) -> dict[str, Outcome]:
+        """Feedback quotes what visible checks returned, so they all go before any hidden input."""
+        self.proxies.begin_run(ran)
+        visible = self._run(tests, tests, hidden=False)
+        whole = self._run(tests, [name for name in tests if not visible[name].failure], hidden=True)
+        return visible | {
+            n: o for n, o in whole.items() if o.failure or o.share != visible[n].share
+        }
 
-    def run(self, notebook: NotebookNode, earlier: dict[str, Outcome]) -> dict[str, Outcome]:
-        namespace, outcomes = new_namespace(), {}
-        for cell in notebook.cells:
-            if is_setup(cell):
-                self._attempt(cell, namespace, NONE)
-            elif role(cell) == "test":
-                outcomes[grade_id(cell)] = self._check(
-                    cell, namespace, earlier.get(grade_id(cell), Outcome())
+    def retry(self, exercise: str, doubted: list[str], best: dict[str, Outcome]) -> None:
+        """Improve `best`. Of equal failures, that with right prerequisites is the exercise's own."""
+        tests = [name for name in best if exercise_of(name) == exercise]
+        for retry in retries(self.student, exercise, doubted):
+            outcomes = self.examine(self.student.run(retry), tests)
+            self.add_hints(outcomes, _failed(outcomes))
+            for name, outcome in outcomes.items():
+                outcome.substitutes = (*retry.substitutes,)
+                best[name] = max(
+                    best[name], outcome, key=lambda o: (o.share, o.share < 1 and o.substitutes)
                 )
+            if all(best[name].share == 1 for name in tests):
+                return
+
+    def is_attempted(self, exercise: str) -> bool:
+        blank = self.master.released.cells
+        own = [cell.source for cell in self.student.cells if grade_id(cell) == exercise]
+        stubs = [cell.source for cell in blank if grade_id(cell) == exercise]
+        defined = any(exercise in ran.defined for ran in self.student.first_run)
+        return defined or own != stubs or exercise not in self.master.functions
+
+    def add_hints(self, outcomes: dict[str, Outcome], exercises: list[str]) -> None:
+        proxies, found = self.proxies, {}
+        for exercise in exercises:
+            answer = proxies.values.get(exercise)
+            if proxies.is_defined(exercise) and not proxies.was_slow(exercise):
+                answer = proxies.functions[exercise]
+            proxies.begin_check()
+            with contextlib.suppress(Died):
+                found[exercise] = diagnose(exercise, answer, self.master.mistakes)
+        for name, outcome in outcomes.items():
+            outcome.diagnosis = found.get(exercise_of(name))
+
+    def _run(self, tests: list[str], wanted: list[str], hidden: bool) -> dict[str, Outcome]:
+        """The `wanted` ones of `tests`. The rest are run only for the names that they define."""
+        cells = (self.master.full if hidden else self.master.released).cells
+        places = [place for place, cell in enumerate(cells) if grade_id(cell) in tests]
+        earlier = self.namespaces.get((tests[0], hidden)) if tests else None
+        namespace, outcomes = dict(earlier or new_namespace()), {}
+        for cell in cells[places[0] if earlier else 0 : max(places, default=0) + 1]:
+            if role(cell) == "test":
+                self.namespaces.setdefault((grade_id(cell), hidden), dict(namespace))
+            if (name := grade_id(cell)) in wanted:
+                outcomes[name] = replace(self._check(cell, namespace), hidden=hidden)
+            elif is_setup(cell) or role(cell) == "test":
+                self._check(cell, namespace, muted=role(cell) == "test")
         return outcomes
 
-    def diagnose(self, exercise: str) -> Diagnosis | None:
-        """With its prerequisites lent, so that the hint is about this exercise's own mistake."""
-        answers = self.answers
-        if exercise in answers.values:
-            return diagnose(exercise, answers.values[exercise], self.master.mistakes)
-        if exercise not in answers.defined or any(name == exercise for name, _ in answers.slow):
-            return None
-        answers.begin_check(self._lend(self.master.prerequisites(exercise)))
-        with contextlib.suppress(Died):
-            return diagnose(exercise, answers.names.get(exercise), self.master.mistakes)
-        return None
-
-    def _lend(self, names: Iterable[str]) -> dict[str, Any]:
-        loans = {name: self.reference[name] for name in names}
-        if loans.keys() <= self.proven:  # Passing them what they cannot take is the caller's fault.
-            return loans
-        return {name: taking_lists(function) for name, function in loans.items()}
-
-    def _check(self, cell: NotebookNode, namespace: dict[str, Any], earlier: Outcome) -> Outcome:
-        if earlier.failure:  # It is run only for the names that later tests may need.
-            self._attempt(cell, namespace, NONE, muted=True)
-            return earlier
-        exercise, outcomes = exercise_of(grade_id(cell)), []
-        loans = dict.fromkeys([(), tuple(self.master.prerequisites(exercise))])
-        moments = [False, True] if exercise in self.answers.disturbed else [False]
-        benefits = [Benefit(lent, as_at_test) for as_at_test in moments for lent in loans]
-        for benefit in benefits[benefits.index(earlier.benefit) :]:
-            outcomes.append(self._attempt(cell, namespace, benefit))
-            if outcomes[-1].share == 1:
-                break
-        if outcomes[0].share < 1:
-            self.proven.discard(exercise)
-        # Of equal failures, the one with right prerequisites is this function's own.
-        return max(outcomes, key=lambda tried: (tried.share, len(tried.benefit.lent)))
-
-    def _attempt(
-        self, cell: NotebookNode, namespace: dict[str, Any], benefit: Benefit, muted: bool = False
+    def _check(
+        self, cell: NotebookNode, namespace: dict[str, Any], muted: bool = False, again: bool = True
     ) -> Outcome:
-        name = grade_id(cell)
-        exercise = exercise_of(name)
-        self.answers.begin_check(
-            self._lend(benefit.lent), muted, exercise if benefit.as_at_test else None
-        )
-        values = self.answers.earlier_values if benefit.as_at_test else self.answers.values
-        namespace |= self.answers.names | values
+        proxies, exercise = self.proxies, exercise_of(grade_id(cell))
+        proxies.begin_check(muted)
+        namespace |= proxies.functions | proxies.values
         try:
-            if values.get(exercise, ...) is None:
-                raise self.answers.absence(exercise)
-            result = execute(cell.source, namespace)
+            if proxies.values.get(exercise, ...) is None:
+                raise proxies.absence(exercise)
+            with contextlib.redirect_stdout(io.StringIO()) as printed:
+                result = execute(cell.source, namespace)
         except Died as died:
-            said = f"Your code was stopped: {died}"
-            return Outcome(CheckFailed(said, said), 0, benefit)
+            if died.by_signal and again:  # It is the student's doing only if it happens again.
+                return self._check(cell, namespace, again=False)
+            return Outcome(0, CheckFailed(said := f"Your code was stopped: {died}", said))
         except Exception as error:
-            return Outcome(_as_failure(error, name), 0, benefit)
-        points = cell.metadata.nbgrader.get("points")
-        if isinstance(result, bool | np.bool_):
-            return Outcome(
-                None if result else CheckFailed("The test came out False."), float(result), benefit
-            )
-        if isinstance(result, Real) and points:  # nbgrader's way to give part of the points.
-            return Outcome(
-                None, min(float(result) / points, 1) if float(result) > 0 else 0, benefit
-            )
-        return Outcome(benefit=benefit)
+            return Outcome(0, _as_failure(error, grade_id(cell)))
+        if isinstance(result, bool | np.bool_) and not result:
+            return Outcome(0, CheckFailed("The test came out False."))
+        share = 1.0
+        if isinstance(result, Real) and result is not True and points(cell):  # As in nbgrader.
+            share = min(float(result) / points(cell), 1) if float(result) > 0 else 0
+        return Outcome(share, printed=printed.getvalue())
+
+
+def _failed(outcomes: dict[str, Outcome]) -> list[str]:
+    return [*dict.fromkeys(exercise_of(name) for name in outcomes if outcomes[name].share < 1)]
 
 
 def _as_failure(error: Exception, cell_id: str) -> CheckFailed:
     cause = error.__cause__ if isinstance(error, CheckFailed) and error.__cause__ else error
-    if isinstance(cause, NotGraded):
-        raise cause
-    if hasattr(cause, "student_line"):
-        return error if isinstance(error, CheckFailed) else crashed("Your function", error)
     if isinstance(cause, NameError | ImportError | SyntaxError | OSError):
-        raise NotGraded(f"The instructor's cell {cell_id} is broken: {cause!r}.") from cause
+        if not isinstance(cause, RemoteError):
+            raise NotGraded(f"The instructor's cell {cell_id} is broken: {cause!r}.") from cause
+    if isinstance(error, RemoteError):
+        return crashed("Your function", error)
     return error if isinstance(error, CheckFailed) else CheckFailed(f"The test failed: {error!r}.")
 
 
-def _pronounce(
-    cell: NotebookNode, title: str, visible: Outcome, whole: Outcome, diagnosis: Diagnosis | None
-) -> None:
-    verdict, said = Verdict(title), f"✓ {title}"
-    if failure := whole.failure:
+def _verdict(released: NotebookNode, outcome: Outcome, right: set[str]) -> Verdict:
+    verdict = Verdict(title(released), outcome.share * points(released))
+    names = [name for name in outcome.substitutes if name not in right]
+    # A long list would cast doubt on the functions that are right.
+    several = "right versions of your earlier functions" * (len(names) > 2)
+    words = (several or f"a right {' and '.join(names)} in place of yours") * bool(names)
+    verdict.substitutes = words if outcome.share else ""
+    if failure := outcome.failure:
+        opening = f"With {words}, the" if words else "The"
+        hidden = f"{opening} examples in the notebook pass, but a hidden case does not."
+        verdict.reason = f"{hidden} {failure.summary}" if outcome.hidden else failure.detail
         verdict.attempted = failure.attempted
-        lent = visible.benefit.lent
-        opening = f"With {stand_ins(lent)}, the" if lent else "The"
-        hidden = f"{opening} examples in the notebook pass, but a hidden case does not. {failure.summary}"
-        verdict.reason = failure.detail if visible.failure else hidden
-        said = f"✗ {title}\n{failure.detail}"
-        if diagnosis:
-            verdict.hint, verdict.example = diagnosis
-            said += f"\nHint: {diagnosis.hint}"
-    elif whole.share < 1:
-        verdict.reason, said = "Not every part of the test passed.", f"Partly: {title}"
-    if whole.benefit.lent and whole.share:
-        verdict.lent = stand_ins(whole.benefit.lent)
-        said += f"\nChecked with the reference's {', '.join(whole.benefit.lent)}."
-    set_score(cell, whole.share * cell.metadata.nbgrader.points, said)
-    verdict.write(cell)
+        verdict.hint, verdict.example = outcome.diagnosis or ("", "")
+    elif outcome.share < 1:
+        verdict.reason = partly("" if outcome.hidden else outcome.printed)
+    return verdict
+
+
+def _outputs(verdict: Verdict, outcome: Outcome) -> list[NotebookNode]:
+    """What staff see in Formgrader. nbgrader's own scoring reads the verdict's score from it."""
+    notes = [f"Hint: {verdict.hint}"] * bool(verdict.hint)
+    notes += [f"Checked with the reference's {name}." for name in outcome.substitutes]
+    if outcome.failure:
+        lines = [f"✗ {verdict.title}", *outcome.failure.detail.split("\n"), *notes]
+        return sanitize_outputs(
+            [{"output_type": "error", "ename": "CheckFailed", "evalue": "", "traceback": lines}]
+        )
+    lines = [f"{'✓' if outcome.share == 1 else 'Partly:'} {verdict.title}", *notes]
+    said = {"output_type": "stream", "name": "stdout", "text": "\n".join(lines) + "\n"}
+    score = {
+        "output_type": "execute_result",
+        "data": {"text/plain": repr(float(verdict.score or 0))},
+    }
+    return sanitize_outputs([said] if outcome.share == 1 else [said, score])

@@ -1,87 +1,95 @@
-"""The student's answers as the tests see them."""
+"""The student's answers as the tests see them. Calling one calls the student's process."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, cast
+from typing import Any
 
-from ...kit.compare import same
+from ...kit import plain
 from ...kit.failures import CheckFailed, not_attempted
 from ..notebook.cells import grade_id
-from ..notebook.master import Master
-from ..sandbox.process import Died
-from .student_process import SECOND_CHANCE, Student
+from ..sandbox.process import Died, Message
+from .student_process import SECOND_CHANCE, Ran, StudentProcess
 
 
-class Answers:
-    def __init__(self, master: Master, student: Student) -> None:
-        self.student = student
-        self.lent: Mapping[str, Callable[..., Any]] = {}
-        self.muted, self.as_at = False, cast(str | None, None)
-        self.slow: set[tuple[str, bool]] = set()
-        self.seconds = student.seconds
-        values = [name for name in master.answers if name not in master.functions]
-        try:
-            state = student.settle(values)
-        except Died:  # One of the values hangs or crashes when it is read.
-            state = student.settle([])
-        self.defined = [*map(str, _as(list, state.get("functions")))]
-        self.lacking = _as(dict, state.get("lacking"))
-        self.names = {name: StandIn(name, self) for name in master.functions}
-        self.values, self.earlier_values = (
-            {name: self._value(name, _as(dict, state.get(when))) for name in values}
-            for when in ("values", "earlier_values")
+class Proxies:
+    def __init__(self, student: StudentProcess) -> None:
+        self.student, master = student, student.master
+        self.functions = {name: Proxy(name, self) for name in master.functions}
+        self.by_hand = [name for name in master.answers if name not in master.functions]
+        self.slow: set[tuple[str, bool]] = set()  # A function, and whether it had substitutes.
+        self.begin_check()
+
+    def begin_run(self, ran: list[Ran]) -> None:
+        self.ran, self.unreadable = ran, dict[str, str]()
+        self.values = {name: self._read(name) for name in self.by_hand}
+
+    def begin_check(self, muted: bool = False) -> None:
+        """The calls of one check share a time limit. A muted check stops at its first call."""
+        self.muted, self.started = muted, False
+
+    def is_defined(self, name: str) -> bool:
+        retry = self.student.retry
+        return any(name in ran.defined for ran in self.ran) or name in (
+            retry.substitutes if retry else ()
         )
-        # The exercises whose answers later cells may have spoiled.
-        self.disturbed = _as(list, state.get("disturbed")) + [
-            name
-            for name, value in self.earlier_values.items()
-            if value is not None and not same(self.values[name], value, 0)
-        ]
 
-    def _value(self, name: str, replies: dict[str, Any]) -> Any:
-        reply = _as(dict, replies.get(name))
-        return self.student.unwrap(reply) if "value" in reply else None
+    def was_slow(self, name: str) -> bool:
+        return self._attempt(name) in self.slow
 
-    def begin_check(
-        self, lent: Mapping[str, Callable[..., Any]], muted: bool = False, as_at: str | None = None
-    ) -> None:
-        self.lent, self.muted, self.as_at, self.clock_started = lent, muted, as_at, False
+    def _attempt(self, name: str) -> tuple[str, bool]:
+        return name, bool(self.student.retry and self.student.retry.substitutes)
 
     def call(self, name: str, args: Any, kwargs: Any) -> Any:
-        if self.muted or name not in self.defined:
+        if self.muted:
+            raise not_attempted(name)
+        if not self.is_defined(name):
             raise self.absence(name)
-        attempt = (name, bool(self.lent))
-        if not self.clock_started:
-            self.student.begin_check(self.seconds * (SECOND_CHANCE if attempt in self.slow else 1))
-            self.clock_started = True
+        student, seconds = self.student, None
+        if not self.started:
+            student.revive()
+            self.started, seconds = True, student.seconds * SECOND_CHANCE ** self.was_slow(name)
         try:
-            return self.student.call(name, args, kwargs, self.lent, self.as_at)
+            arguments = plain.encode([args, kwargs])
+            return self._unwrap(student.request(seconds, do="call", name=name, arguments=arguments))
         except Died as died:
-            if died.out_of_time:
-                self.slow.add(attempt)
+            if died.out_of_time and not died.by_signal:
+                self.slow.add(self._attempt(name))
             raise
 
     def absence(self, name: str) -> CheckFailed:
         """Why there is no answer called `name`."""
-        self.student.reported.require_library(self.lacking.get(name))
+        lacking = self.student.lacking if isinstance(self.student.lacking, dict) else {}
+        self.student.reported.note({"library": lacking.get(name)}, "call")
+        said = self.unreadable.get(name)
         for cell in self.student.cells:
             errors = [output for output in cell.outputs if output.output_type == "error"]
             if grade_id(cell) == name and errors and errors[0].ename != "NotImplementedError":
                 said = "\n".join([f"The cell of {name} did not run.", *errors[0].traceback[-2:]])
-                return CheckFailed(said, said)
-        return not_attempted(name)
+        return CheckFailed(said, said) if said else not_attempted(name)
+
+    def _read(self, name: str, again: bool = True) -> Any:
+        """Each value is read alone, so that a huge or endless one spoils no other."""
+        self.student.revive()
+        try:
+            reply = self.student.request(self.student.seconds, do="value", name=name)
+            return self._unwrap(reply) if "value" in reply else None
+        except Died as died:
+            self.unreadable[name] = f"{name} could not be read: {died}"
+            return self._read(name, again=False) if died.by_signal and again else None
+
+    def _unwrap(self, reply: Message) -> Any:
+        if isinstance(error := reply.get("error"), dict):
+            self.student.reported.note(error, "call")
+            raise self.student.reported.rebuild(error)
+        try:
+            return plain.decode(reply["value"])
+        except Exception:
+            return plain.Unknown("unreadable result")
 
 
-class StandIn:
-    """Calls the student's function in the student's process."""
+class Proxy:
+    runs_elsewhere = True  # Tells the kit to leave copying and time limits to us.
 
-    runs_elsewhere = True
-
-    def __init__(self, name: str, answers: Answers) -> None:
-        self.__name__, self._answers = name, answers
+    def __init__(self, name: str, proxies: Proxies) -> None:
+        self.__name__, self._proxies = name, proxies
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._answers.call(self.__name__, args, kwargs)
-
-
-def _as(kind: type, value: Any) -> Any:
-    return value if isinstance(value, kind) else kind()
+        return self._proxies.call(self.__name__, args, kwargs)

@@ -1,43 +1,47 @@
-"""Errors that a student's process reports. Only the message is the student's to choose."""
+"""Errors that a student's process reports. Nothing in them is trusted."""
 
+import ast
 import builtins
-import re
+import functools
 from typing import Any
 
-from ..errors import NotGraded
-from ..notebook.sanitize import without_paths
-from ..settings import Grading
-
-NEVER_INSTALLED = ("decision_tree", "google")
+from ...kit.failures import RemoteError
+from ..notebook.cells import statements
+from ..notebook.sanitize import clean_text
 
 
 class ReportedErrors:
-    def __init__(self, students_code: list[str], settings: Grading) -> None:
-        self.lines = {line.strip() for source in students_code for line in source.split("\n")}
-        self.words = {word for line in self.lines for word in re.findall(r"\w+", line)}
-        self.excused = (*NEVER_INSTALLED, *settings.forbidden_libraries)
+    def __init__(self, students_code: list[str]) -> None:
+        self.code = students_code
+        self.libraries: set[str] = set()  # Missing ones that an answer or the notebook needed.
+        self.refusals: dict[str, bool] = {}  # By path: whether it was more than scratch work.
 
-    def rebuild(self, error: dict[str, Any]) -> Exception:
-        """A like error. Its kind and its line cannot carry a hidden input into feedback."""
+    def note(self, error: dict[str, Any], role: str) -> None:
+        """Remember what the grader lacked or refused, in a cell of that role or in a "call"."""
+        if error.get("library") and role in ("locked", "test", "call"):
+            self.libraries.add(str(error["library"]).partition(".")[0][:60])
+        if isinstance(path := error.get("refused"), str):
+            self.refusals[path] = self.refusals.get(path, False) or role not in ("own", "demo")
+
+    def rebuild(self, error: dict[str, Any]) -> RemoteError:
+        """A like error, of a built-in kind. Its function and line are quoted from the source."""
         family = getattr(builtins, str(error.get("family")), None)
         if not (isinstance(family, type) and issubclass(family, BaseException)):
             family = Exception
         ordinary = issubclass(family, Exception) and not issubclass(family, BaseExceptionGroup)
-        methods = {"__init__": Exception.__init__, "__str__": Exception.__str__}
-        kind = type(family.__name__, (family if ordinary else Exception,), methods)
-        rebuilt = kind(without_paths(str(error.get("evalue"))[:2000]))
-        function, line = str(error.get("function")), str(error.get("line"))
-        rebuilt.student_line = (
-            function if function in self.words else "your code",
-            line if line in self.lines else "",
-        )
-        return rebuilt
+        bases = (RemoteError, family) if ordinary else (RemoteError,)
+        line = str(error.get("line"))
+        where = (self._functions[line], line) if line in self._functions else ("your code", "")
+        return type(family.__name__, bases, {})(clean_text(str(error.get("evalue"))[:2000]), *where)
 
-    def require_library(self, library: Any, needed_by: str = "An answer") -> None:
-        """If `library` names one that was found missing, no fair mark can be given."""
-        name = str(library or "").partition(".")[0]
-        if name.isidentifier() and name not in self.excused:
-            raise NotGraded(
-                f"{needed_by} needs the library {name[:60]}, which the grader lacks. Install it or, "
-                "to mark the work as it stands, list it in Grading.forbidden_libraries."
-            )
+    @functools.cached_property
+    def _functions(self) -> dict[str, str]:
+        """Each line of the student's code, and the function that it is in."""
+        found: dict[str, str] = {}
+        for source in self.code:
+            lines = [line.strip() for line in source.split("\n")]
+            found |= dict.fromkeys(lines, "your code") | found
+            for node in (node for top in statements(source) for node in ast.walk(top)):
+                if isinstance(node, ast.FunctionDef):
+                    found |= dict.fromkeys(lines[node.lineno - 1 : node.end_lineno], node.name)
+        return found

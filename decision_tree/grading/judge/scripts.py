@@ -7,7 +7,7 @@ import inspect
 import io
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -16,7 +16,7 @@ from unittest.mock import Mock
 import matplotlib
 import numpy as np
 
-from ..files import write_whole
+from ..files import Files, write_files
 from ..notebook.cells import DEMO, SKIP, grade_id, role, tags
 from ..notebook.master import Master
 from ..runner.statements import as_python
@@ -47,7 +47,12 @@ def reference(master: Master) -> dict[str, Any]:
     return namespace
 
 
-def taking_lists(function: Callable[..., Any]) -> Callable[..., Any]:
+def substitutes(master: Master, names: list[str]) -> dict[str, Callable[..., Any]]:
+    solved = reference(master) if names else {}
+    return {name: _taking_lists(solved[name]) for name in names}
+
+
+def _taking_lists(function: Callable[..., Any]) -> Callable[..., Any]:
     """A student may pass lists to their own function where the reference declares arrays."""
 
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -62,19 +67,26 @@ def taking_lists(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @contextlib.contextmanager
-def surroundings(side_files: Mapping[str, bytes]) -> Iterator[None]:
+def surroundings(side_files: Files) -> Iterator[None]:
     """Silence, no windows, and a folder with the assignment's side files."""
     matplotlib.use("agg")
     with contextlib.ExitStack() as stack:
         stack.enter_context(contextlib.redirect_stdout(io.StringIO()))
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        for name, content in side_files.items():
-            write_whole(Path(folder, name), content)
+        write_files(Path(folder), side_files)
         stack.enter_context(contextlib.chdir(folder))
         sys.path.append(folder)
         stack.callback(sys.path.remove, folder)
         stack.callback(sys.path_importer_cache.pop, folder, None)
+        stack.callback(_forget_modules, folder, {*sys.modules})
         yield
+
+
+def _forget_modules(folder: str, earlier: set[str]) -> None:
+    """Another assignment may have a side file of the same name."""
+    for name in sys.modules.keys() - earlier:
+        if folder in repr(getattr(sys.modules[name], "__spec__", "")):
+            del sys.modules[name]
 
 
 @functools.lru_cache(maxsize=512)

@@ -1,223 +1,224 @@
-"""Step 3: run a student's cells. After a crash or a time-out, start again without the offender."""
+"""Run a student's cells. After a crash or a time-out, start again without the offender."""
 
+import base64
 import json
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 from nbformat import NotebookNode
 
 from ...kit import plain
 from ...kit.attempts import time_limit
 from ...kit.failures import TooSlow
-from ..errors import NotGraded
+from ..assignment import Assignment
+from ..errors import OutOfTime
+from ..files import Files
 from ..notebook.cells import (
     DEMO,
     SKIP,
     called_names,
     defined_names,
-    exercise_of,
     grade_id,
+    is_students,
     role,
     tags,
     value_names,
 )
 from ..notebook.master import Master
 from ..notebook.sanitize import sanitize_outputs
-from ..sandbox.launcher import Launcher
 from ..sandbox.process import Died, Message, Process
+from ..sandbox.self_test import tested_launcher
 from .reported_errors import ReportedErrors
+from .scratch import scratch_files
 
 MOST_RESTARTS = 60
 SECOND_CHANCE = 0.2  # The share of the time limit for code that has run out of time before.
 CELLS_OF_OUTPUT = 10  # A notebook keeps this many times the output allowed to one cell.
-LARGEST_QUESTION = 2**20  # To a function that the judge lends.
+LARGEST_QUESTION = 2**20  # To a substitute.
 
 
-class Student:
+@dataclass
+class Retry:
+    """How a run differs from the first."""
+
+    substitutes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    cells: int | None = None  # Run only this many.
+    hidden_tests: bool = True
+
+
+@dataclass
+class Ran:
+    """What came of running a cell."""
+
+    outputs: list[Any] = field(default_factory=list)
+    defined: list[Any] = field(default_factory=list)  # Graded functions.
+    tampering: list[Any] = field(default_factory=list)
+
+    @property
+    def errors(self) -> list[Message]:
+        return [o for o in self.outputs if isinstance(o, dict) and o.get("output_type") == "error"]
+
+
+class StudentProcess:
     def __init__(
-        self,
-        launcher: Launcher,
-        files: Mapping[str, bytes],
-        cells: list[NotebookNode],
-        master: Master,
+        self, assignment: Assignment, master: Master, cells: list[NotebookNode], files: Files
     ) -> None:
-        self.launcher, self.files, self.judged = launcher, files, master.judged
-        self.seconds = (
-            launcher.settings.check_seconds if master.judged else launcher.settings.cell_seconds
-        )
-        self.cells = [cell for cell in cells if cell.cell_type == "code" and SKIP not in tags(cell)]
-        run_here = [cell for cell in self.cells if not self._is_for_judge(cell)]
-        tests = [cell.source for cell in run_here if role(cell) == "test"]
-        defined = Counter(
-            name for source in master.solutions.values() for name in defined_names(source)
-        )
-        self.outline = {
-            "functions": master.functions,
-            "called": sorted(set().union(*(called_names(cell.source) for cell in run_here))),
-            "asked_twice": [name for name, count in defined.items() if count > 1],
-            "tested_values": sorted(set().union(*map(value_names, tests))),
-        }
-        own_code = [cell.source for cell in self.cells if _is_students(cell)]
-        self.reported = ReportedErrors(own_code, launcher.settings)
+        self.assignment, self.master, self.settings = assignment, master, assignment.settings
+        self.seconds = self.settings.check_seconds if master.judged else self.settings.cell_seconds
+        skipped = {SKIP, self.settings.skip_tag}
+        self.cells = [c for c in cells if c.cell_type == "code" and not skipped & {*tags(c)}]
+        self.files = scratch_files(assignment, files)
+        self.left_out = files.keys() - self.files.keys()
+        own = self.files.items() - assignment.side_files.items()
+        self.own_modules = {name: content for name, content in own if name.endswith(".py")}
+        self.outline = _outline(master, self.cells)
+        self.reported = ReportedErrors([cell.source for cell in self.cells if is_students(cell)])
         self.process: Process | None = None
+        self.retry: Retry | None = None
         self.stopped: list[dict[int, str]] = [{} for _ in self.cells]  # Statements to leave out.
-        self.errors: dict[int, Message] = {}  # By the `id` of the cell.
-        self.spent, self.starts, self.time_outs = 0.0, 0, 0
+        self.spent, self.restarts, self.time_outs = 0.0, 0, 0
 
-    def _is_for_judge(self, cell: NotebookNode) -> bool:
-        return self.judged and role(cell) == "test"
+    def __enter__(self) -> Self:
+        return self
 
-    def run_cells(self) -> None:
-        """Give each cell its outputs."""
-        room = CELLS_OF_OUTPUT * self.launcher.settings.output_kb * 1024
-        for count, (cell, outputs) in enumerate(zip(self.cells, self._start()), 1):
-            errors = [o for o in outputs if isinstance(o, dict) and o.get("output_type") == "error"]
-            size = len(json.dumps(outputs))
-            if size > room:
-                outputs = [o for o in outputs if len(json.dumps(o)) < 4096][-20:]
-            room -= size
-            cell.outputs, cell.execution_count = sanitize_outputs(outputs), count
-            if errors:
-                self.errors[id(cell)] = errors[-1]
-                if not _is_students(cell) and DEMO not in tags(cell):
-                    self.reported.require_library(
-                        errors[-1].get("library"), needed_by="The notebook"
-                    )
-
-    def _start(self) -> list[list[Any]]:
-        while True:
-            self.close()
-            self.starts += 1
-            if self.starts > MOST_RESTARTS:
-                raise NotGraded(f"Its code crashed or was stopped more than {MOST_RESTARTS} times.")
-            self.process = Process(self.launcher, self.files, self.outline)
-            try:
-                return [self._run(number, self.process) for number in range(len(self.cells))]
-            except Died as died:
-                self.time_outs += died.out_of_time
-
-    def _run(self, number: int, process: Process) -> list[Any]:
-        cell, stopped, step = self.cells[number], self.stopped[number], 0
-        if 0 in stopped:
-            return [
-                {
-                    "output_type": "error",
-                    "ename": "Stopped",
-                    "evalue": stopped[0],
-                    "traceback": [f"Stopped: {stopped[0]}"],
-                }
-            ]
-        if self.time_outs and DEMO in tags(cell) and not stopped:
-            return []
-
-        # One endless function must not use up the whole submission's time, test after test.
-        seconds = self.seconds * (
-            SECOND_CHANCE if role(cell) == "test" and self.time_outs > 2 else 1
-        )
-
-        def next_step(message: Message) -> bool:
-            nonlocal step
-            if isinstance(message.get("step"), int):
-                step = message["step"]
-                self._within_budget()
-                process.watchdog.allow(seconds)
-            return "step" in message
-
-        try:
-            process.watchdog.allow(self.seconds)
-            if self._is_for_judge(cell):  # Only its exercise's name goes to the student's process.
-                process.request(do="remember", exercise=exercise_of(grade_id(cell)))
-                return []
-            reply = process.request(
-                next_step, do="run", source=cell.source, role=role(cell), stopped=stopped
-            )
-        except Died as died:
-            stopped[0 if step in stopped else step] = str(died)  # Step 0 is the whole cell.
-            raise
-        self._within_budget()
-        outputs = reply.get("outputs")
-        return outputs if isinstance(outputs, list) else []
-
-    def settle(self, values: list[str]) -> Message:
-        """Get ready for calls, starting again if need be, and say which answers are defined."""
-        if not self.process or self.process.exit_code is not None:
-            self._start()
-        assert self.process
-        self.process.watchdog.allow(self.seconds)
-        return self.process.request(do="settle", values=values)
-
-    def begin_check(self, seconds: float) -> None:
-        assert self.process
-        if self.process.exit_code is not None:
-            self.settle([])
-        self._within_budget()
-        self.process.watchdog.allow(seconds)
-
-    def call(
-        self,
-        name: str,
-        args: Any,
-        kwargs: Any,
-        lent: Mapping[str, Callable[..., Any]],
-        as_at: str | None,
-    ) -> Any:
-        process = self.process
-        assert process
-        if process.exit_code is not None:
-            raise Died("it had been stopped earlier in this check.")
-
-        def answer(message: Message) -> bool:
-            if "ask" in message:
-                process.send(**self._answer(message, lent))
-            return "ask" in message
-
-        arguments = plain.encode([args, kwargs])
-        return self.unwrap(
-            process.request(
-                answer, do="call", name=name, arguments=arguments, lent=list(lent), as_at=as_at
-            )
-        )
-
-    def _answer(self, question: Message, lent: Mapping[str, Callable[..., Any]]) -> Message:
-        began = time.process_time()
-        try:
-            if len(json.dumps(question)) > LARGEST_QUESTION:
-                return {}
-            args, kwargs = plain.decode(question["arguments"])
-            with time_limit(self.seconds):  # The student chose the arguments.
-                return {"value": plain.encode(lent[question["ask"]](*args, **kwargs))}
-        except (Exception, TooSlow) as error:
-            # Only its kind: a message could tell the student something about the reference.
-            return {"error": type(error).__name__}
-        finally:
-            self.spent += time.process_time() - began
-            self._within_budget()
-
-    def unwrap(self, reply: Message) -> Any:
-        """The value in `reply`. If it has an error, a like one is raised here."""
-        if isinstance(reply.get("error"), dict):
-            self.reported.require_library(reply["error"].get("library"))
-            raise self.reported.rebuild(reply["error"])
-        try:
-            return plain.decode(reply["value"])
-        except Exception:
-            return plain.Unknown("unreadable result")
-
-    def _within_budget(self) -> None:
-        running = self.process.watchdog.cpu + self.process.watchdog.asleep if self.process else 0
-        if self.spent + running > (limit := self.launcher.settings.submission_seconds):
-            raise NotGraded(
-                f"It ran for more than {limit:g} s in all (Grading.submission_seconds)."
-            )
-
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         if process := self.process:
             process.close()
             self.spent += process.watchdog.cpu + process.watchdog.asleep
             self.process = None
 
+    def run_cells(self) -> None:
+        """The first run, which gives each cell its outputs."""
+        self.first_run, room = self.run(None), CELLS_OF_OUTPUT * self.settings.output_kb * 1024
+        for count, (cell, ran) in enumerate(zip(self.cells, self.first_run), 1):
+            outputs, size = ran.outputs, len(json.dumps(ran.outputs))
+            if size > room:
+                outputs = [o for o in outputs if len(json.dumps(o)) < 4096][-20:]
+            room -= size
+            cell.outputs, cell.execution_count = sanitize_outputs(outputs), count
+            for error in ran.errors:
+                self.reported.note(error, "demo" if DEMO in tags(cell) else role(cell))
 
-def _is_students(cell: NotebookNode) -> bool:
-    return role(cell) in ("answer", "own")
+    def run(self, retry: Retry | None) -> list[Ran]:
+        """Run the cells in a fresh process, which then stays for calls."""
+        self.retry, killed_at = retry, set[tuple[int, int]]()
+        while True:
+            self.__exit__()
+            self.place = (-1, 0)  # The cell that is running, and its statement.
+            try:
+                return self._run_once(retry or Retry())
+            except Died as died:
+                number, step = self.place
+                if number >= 0 and (not died.by_signal or self.place in killed_at):
+                    stopped = self.stopped[number]
+                    stopped[0 if step in stopped else step] = str(died)  # 0 is the whole cell.
+                    self.time_outs += died.out_of_time
+                killed_at.add(self.place)
+            self.restarts += 1
+            if self.restarts > MOST_RESTARTS:
+                raise OutOfTime(f"Its code crashed or was stopped more than {MOST_RESTARTS} times.")
+
+    def _run_once(self, retry: Retry) -> list[Ran]:
+        assignment = self.assignment
+        libraries = set().union(*(master.libraries for master in assignment.masters.values()))
+        launcher = tested_launcher(assignment.course, self.settings, libraries, assignment.secrets)
+        outline = self.outline | {"substituted": [*retry.substitutes]}
+        self.process, self.unwritten = (
+            Process(launcher, self.files, outline),
+            assignment.hidden_files,
+        )
+        ran = [self._run_cell(n, cell, retry) for n, cell in enumerate(self.cells[: retry.cells])]
+        self.place = (-1, 0)
+        self.lacking = self.request(self.seconds, do="settle").get("lacking")
+        return ran
+
+    def _run_cell(self, number: int, cell: NotebookNode, retry: Retry) -> Ran:
+        self.place, stopped, source = (number, 0), self.stopped[number], cell.source
+        if self.master.judged and role(cell) == "test":
+            return Ran()
+        if self.master.has_hidden_tests(cell) and not retry.hidden_tests:
+            source = self.master.tests[grade_id(cell)].source
+        elif self.master.has_hidden_tests(cell) and self.unwritten:
+            # No sooner, as feedback shows what cells print until now.
+            files = {n: base64.b64encode(data).decode() for n, data in self.unwritten.items()}
+            self.request(self.seconds, do="write", files=files)
+            self.unwritten = {}
+        if 0 in stopped:
+            error = {"ename": "Stopped", "evalue": stopped[0], "traceback": [stopped[0]]}
+            return Ran([{"output_type": "error", **error}])
+        if (
+            DEMO in tags(cell)
+            and (self.time_outs or retry.substitutes or retry.cells)
+            and not stopped
+        ):
+            return Ran()
+        # One endless function must not use up the whole submission's time, test after test.
+        share = SECOND_CHANCE if role(cell) == "test" and self.time_outs > 2 else 1
+        reply = self.request(
+            self.seconds * share, do="run", source=source, role=role(cell), stopped=stopped
+        )
+        parts = (reply.get(name) for name in ("outputs", "defined", "tampering"))
+        return Ran(*(part if isinstance(part, list) else [] for part in parts))
+
+    def revive(self) -> None:
+        if not self.process or self.process.exit_code is not None:
+            self.run(self.retry)
+
+    def request(self, seconds: float | None, **request: Any) -> Message:
+        """With `seconds`, the clock starts afresh, and again at each statement of a cell."""
+        process = self.process
+        assert process
+        if process.exit_code is not None:
+            raise Died("it had been stopped earlier in this check.")
+
+        def start_clock() -> None:
+            used = self.spent + process.watchdog.cpu + process.watchdog.asleep
+            if used > (limit := self.settings.submission_seconds):
+                raise OutOfTime(
+                    f"It ran for more than {limit:g} s in all (Grading.submission_seconds)."
+                )
+            if seconds:
+                process.watchdog.allow(seconds)
+
+        def handle(message: Message) -> bool:
+            if "ask" in message:
+                process.send(**self._answer(message))
+            elif isinstance(message.get("step"), int) and request["do"] == "run":
+                self.place = (self.place[0], message["step"])
+                start_clock()
+            return "ask" in message or "step" in message
+
+        start_clock()
+        return process.request(handle, **request)
+
+    def _answer(self, question: Message) -> Message:
+        """Call a substitute for the student's code, which chose the arguments."""
+        began = time.process_time()
+        try:
+            if not self.retry or len(json.dumps(question)) > LARGEST_QUESTION:
+                return {}
+            args, kwargs = plain.decode(question["arguments"])
+            with time_limit(self.seconds):
+                result = self.retry.substitutes[question["ask"]](*args, **kwargs)
+                return {"value": plain.encode(result)}
+        except (Exception, TooSlow) as error:
+            # Only its kind: a message could tell the student something about the reference.
+            return {"error": type(error).__name__}
+        finally:
+            self.spent += time.process_time() - began
+
+
+def _outline(master: Master, cells: list[NotebookNode]) -> Message:
+    """The arguments of the runner's `Namespace`."""
+    run = [cell for cell in cells if not (master.judged and role(cell) == "test")]
+    tests = [cell.source for cell in run if role(cell) == "test"]
+    asked = Counter(name for source in master.solutions.values() for name in defined_names(source))
+    return {
+        "functions": master.functions,
+        "called": sorted(set().union(*(called_names(cell.source) for cell in run))),
+        "asked_twice": [name for name, count in asked.items() if count > 1],
+        "tested_values": sorted(set().union(*map(value_names, tests))),
+    }

@@ -10,6 +10,7 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import to_notebook_json
 from nbgrader import utils
 
+from ..files import digest
 from ..runner.statements import (
     DEFINITIONS,
     IMPORTS,
@@ -20,7 +21,8 @@ from ..runner.statements import (
     timed_statements,
 )
 
-OURS = "decision_tree"  # Our key in a notebook's and a cell's metadata.
+OURS = "decision_tree"  # Our key in a notebook's metadata.
+NOTES_ID = "notes"  # Of the cell in which the grader writes to staff.
 DEMO, SKIP = "demo", "skip-when-grading"  # Tags for locked cells.
 
 
@@ -37,6 +39,14 @@ def grade_id(cell: NotebookNode) -> str:
     return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
 
 
+def points(cell: NotebookNode) -> float:
+    return float(cell.metadata.get("nbgrader", {}).get("points", 0))
+
+
+def is_students(cell: NotebookNode) -> bool:
+    return role(cell) in ("answer", "own")
+
+
 def exercise_of(cell_id: str) -> str:
     """The answer that a graded cell is about."""
     return cell_id.partition("_tests")[0]
@@ -44,10 +54,6 @@ def exercise_of(cell_id: str) -> str:
 
 def tags(cell: NotebookNode) -> list[str]:
     return cell.metadata.get("tags", [])
-
-
-def ours(cell_or_notebook: NotebookNode) -> dict[str, Any]:
-    return cell_or_notebook.metadata.setdefault(OURS, NotebookNode())
 
 
 def new_cell(kind: str, source: str) -> NotebookNode:
@@ -59,6 +65,18 @@ def new_cell(kind: str, source: str) -> NotebookNode:
 def read_own_notebook(path: Path) -> NotebookNode:
     """A notebook that the grader wrote, and so need not be validated."""
     return to_notebook_json(json.loads(path.read_bytes()))
+
+
+def content_digest(notebook: bytes) -> str:
+    """Of what an author wrote. Running the notebook and saving it again changes nothing."""
+    try:
+        saved = json.loads(notebook)
+        cells = [from_dict({"metadata": {}} | cell) for cell in saved["cells"]]
+        marked = [(grade_id(c), role(c), points(c), *tags(c)) for c in cells]
+        texts = [(c.cell_type, "".join(c.source), c.get("attachments") or None) for c in cells]
+        return digest(json.dumps([saved["metadata"].get(OURS), marked, texts], sort_keys=True))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return digest(notebook)  # A build will say what is wrong with it.
 
 
 def squeezed(source: str) -> str:
@@ -94,6 +112,11 @@ def value_names(source: str) -> set[str]:
     tools = {node.func for node in nodes if isinstance(node, ast.Call)}
     tools |= {node.value for node in nodes if isinstance(node, ast.Attribute)}
     return {node.id for node in nodes if isinstance(node, ast.Name) and node not in tools}
+
+
+def names_in(tree: ast.AST, context: type = ast.Load) -> set[str]:
+    nodes = ast.walk(tree)
+    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
 
 
 def imports(tree: ast.AST) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """The instructor's notebook as it was when its assignment was built."""
 
-import ast
 import functools
 import json
 import re
@@ -10,7 +9,7 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import is_grade, is_task
 
-from .cells import OURS, grade_id, imports, role, squeezed, statements
+from .cells import OURS, defined_functions, grade_id, imports, points, role, squeezed, statements
 
 
 @dataclass
@@ -20,8 +19,11 @@ class Master:
     full: NotebookNode  # With stubs, and with the hidden tests.
     released: NotebookNode
     solutions: dict[str, str]  # The source of each solution cell, by grade_id.
-    built_from: str  # A digest of all that went into the build.
+    source_digest: str = ""  # The assignment's digests at the build.
+    built_by: str = ""
     mistakes: dict[str, Any] = field(default_factory=dict)  # As `kit.diagnosis` reads them.
+    # For each test of an ordinary notebook, how the reference solution fared: see `in_order`.
+    reference: dict[str, Any] = field(default_factory=dict)
 
     def to_json(self) -> str:
         return json.dumps({part.name: getattr(self, part.name) for part in fields(self)})
@@ -40,10 +42,13 @@ class Master:
         """Whether tests run outside the student's process."""
         return bool(self.options.get("judged"))
 
+    @property
+    def is_python(self) -> bool:
+        return self.full.metadata.get("kernelspec", {}).get("language", "python") == "python"
+
     def prerequisites(self, name: str) -> list[str]:
-        return [
-            other for other in self.options.get("prerequisites", {}).get(name, []) if other != name
-        ]
+        declared = self.options.get("prerequisites", {}).get(name, [])
+        return [other for other in declared if other != name]
 
     @functools.cached_property
     def answers(self) -> list[str]:
@@ -53,12 +58,7 @@ class Master:
 
     @functools.cached_property
     def functions(self) -> list[str]:
-        return [
-            name
-            for name in self.answers
-            for statement in statements(self.solutions[name])
-            if isinstance(statement, ast.FunctionDef) and statement.name == name
-        ]
+        return [name for name in self.answers if name in defined_functions(self.solutions[name])]
 
     def solution(self, name: str) -> str:
         """A solution cell without nbgrader's markers."""
@@ -68,12 +68,15 @@ class Master:
     @functools.cached_property
     def points(self) -> dict[str, float]:
         graded = [cell for cell in self.full.cells if is_grade(cell) or is_task(cell)]
-        return {grade_id(cell): float(cell.metadata.nbgrader.points) for cell in graded}
+        return {grade_id(cell): points(cell) for cell in graded}
 
-    @property
-    def autograded_points(self) -> dict[str, float]:
-        tests = [grade_id(cell) for cell in self.full.cells if role(cell) == "test"]
-        return {name: self.points[name] for name in tests}
+    @functools.cached_property
+    def tests(self) -> dict[str, NotebookNode]:
+        """The test cells, as they were released."""
+        return {grade_id(cell): cell for cell in self.released.cells if role(cell) == "test"}
+
+    def has_hidden_tests(self, cell: NotebookNode) -> bool:
+        return role(cell) == "test" and cell.source != self.tests[grade_id(cell)].source
 
     @functools.cached_property
     def libraries(self) -> set[str]:
@@ -89,19 +92,10 @@ class Master:
     def resemblance(self, notebook: NotebookNode) -> float:
         """The share of the released cells that can be recognised in `notebook`."""
         present = set().union(*map(cell_keys, notebook.cells))
-        return sum(bool(marks & present) for marks in self._cell_keys) / max(
-            len(self._cell_keys), 1
-        )
-
-
-def total_points(masters: list[Master]) -> float:
-    return sum(sum(master.points.values()) for master in masters)
-
-
-def autograded_cells(masters: list[Master]) -> list[tuple[str, str]]:
-    """The notebook and the id of each test cell."""
-    return [(master.name, cell) for master in masters for cell in master.autograded_points]
+        known = [keys for keys in self._cell_keys if keys & present]
+        return len(known) / max(len(self._cell_keys), 1)
 
 
 def cell_keys(cell: NotebookNode) -> set[str]:
+    """What a cell can be recognised by."""
     return {grade_id(cell), str(cell.get("id", "")), squeezed(cell.source[:2000])} - {""}

@@ -13,7 +13,7 @@ from typing import Any
 import nh3
 from nbformat import NotebookNode, from_dict
 
-from ..digests import PACKAGE
+from ..files import PACKAGE
 
 PICTURES = ("image/png", "image/jpeg", "image/gif")
 MATHML = """math mrow mi mn mo ms mtext mspace mfrac msqrt mroot msub msup msubsup munder mover
@@ -21,9 +21,12 @@ MATHML = """math mrow mi mn mo ms mtext mspace mfrac msqrt mroot msub msup msubs
 HARMLESS_TAG = re.compile(
     r"</?(?:b|i|u|em|strong|br|hr|p|sub|sup|code|pre|ul|ol|li|table|tr|td|th|h\d)\s*/?>", re.I
 )
-# `x<y` is no tag to markdown, unless it starts a line or a `>` follows.
+# `x<y` is no tag to markdown, unless it starts a line or a `>` follows. Each choice here reads a
+# character once, so that no text can make the search slow.
 POSSIBLE_SCRIPT = re.compile(
-    r"<[a-z/!?][^>]*>|^[\s>*+\d.)-]*<[a-z/!?]|\]\s*[(:]\s*<?[^\s)]*(?:script:|&#)", re.I | re.M
+    r"\A(?>(?s:.*?)<[a-z/!?])[^>]*+>|^(?:[^\S\n]|[>*+\d.)-])*+<[a-z/!?]"
+    r"|\]\s*+[(:]\s*+(?:(?!\][(:])[^\s)])*?(?:script:|&#)",
+    re.I | re.M,
 )
 
 
@@ -70,12 +73,12 @@ def _content(output: dict[str, Any]) -> dict[str, Any]:
     match output["output_type"]:
         case "stream":
             name = "stderr" if output["name"] == "stderr" else "stdout"
-            return {"name": name, "text": _text(output["text"])}
+            return {"name": name, "text": clean_text(output["text"])}
         case "error":
-            lines = [_text(line) for line in output["traceback"]]
+            lines = [clean_text(line) for line in output["traceback"]]
             return {
-                "ename": _text(output["ename"]),
-                "evalue": _text(output["evalue"]),
+                "ename": clean_text(output["ename"]),
+                "evalue": clean_text(output["evalue"]),
                 "traceback": lines,
             }
         case "display_data":
@@ -86,16 +89,16 @@ def _content(output: dict[str, Any]) -> dict[str, Any]:
 
 
 def _data(data: dict[str, Any]) -> dict[str, str]:
-    kept = _pictures(data) | {"text/plain": _text(data.get("text/plain", "")) or " "}
+    kept = _pictures(data) | {"text/plain": clean_text(data.get("text/plain", "")) or " "}
     if "text/markdown" in data:
-        kept["text/markdown"] = sanitize_markdown(_text(data["text/markdown"]))
+        kept["text/markdown"] = sanitize_markdown(clean_text(data["text/markdown"]))
     if "text/html" in data:
-        kept["text/html"] = sanitize_html(_text(data["text/html"]))
+        kept["text/html"] = sanitize_html(clean_text(data["text/html"]))
     elif "image/svg+xml" in data:  # Scripts do not run in a picture.
-        svg = base64.b64encode(_text(data["image/svg+xml"]).encode()).decode()
+        svg = base64.b64encode(clean_text(data["image/svg+xml"]).encode()).decode()
         kept["text/html"] = f'<img src="data:image/svg+xml;base64,{svg}">'
     if "text/latex" in data:
-        kept["text/latex"] = _text(data["text/latex"]).replace("<", r"\lt ")
+        kept["text/latex"] = clean_text(data["text/latex"]).replace("<", r"\lt ")
     return kept
 
 
@@ -104,12 +107,9 @@ def _pictures(data: dict[str, Any]) -> dict[str, str]:
     return {kind: text for kind, text in texts.items() if re.fullmatch(r"[A-Za-z0-9+/=\s]*", text)}
 
 
-def without_paths(text: str) -> str:
-    return _server_folders().sub(".../", text)
-
-
-def _text(lines: Any) -> str:
-    return without_paths("".join(lines).encode(errors="replace").decode())
+def clean_text(lines: Any) -> str:
+    """Without half characters, which no file can hold, or paths of the grader's machine."""
+    return _server_folders().sub(".../", "".join(lines).encode(errors="replace").decode())
 
 
 @functools.cache

@@ -1,62 +1,55 @@
-"""What a test cell earned and why, written into the cell."""
+"""What a graded cell earned, and why."""
 
 import ast
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 
-from nbformat import NotebookNode, from_dict
+from nbformat import NotebookNode
 
-from .cells import grade_id, ours, statements
+from .cells import grade_id, statements
 
 
 @dataclass
 class Verdict:
-    """Everything here may be shown to the student."""
+    """The texts here may be shown to the student."""
 
     title: str
+    score: float | None  # None if it is for a marker to give.
     reason: str = ""  # Why points were lost.
     attempted: bool = True
     hint: str = ""  # If the mistake is a known one.
     example: str = ""  # A public one that shows it.
-    lent: str = ""  # In words, the prerequisites that the judge answered.
+    substitutes: str = ""  # In words, the prerequisites that the reference stood in for.
+    held: bool = False  # Whether the score counts only once staff have accepted it.
+    # Only in an ordinary notebook, to compare with the reference's: see `in_order`.
+    ending: float | None = None
+    tampering: list[str] = field(default_factory=list)
 
-    def write(self, cell: NotebookNode) -> None:
-        ours(cell)["verdict"] = asdict(self)
 
+@dataclass
+class Result:
+    """What came of grading one notebook. The gradebook stores this."""
 
-def stand_ins(lent: Sequence[str]) -> str:
-    """A long list of prerequisites would cast doubt on those that are right."""
-    if len(lent) > 2:
-        return "right versions of your earlier functions"
-    return f"a right {' and '.join(lent)} in place of yours"
+    problem: str | None = None  # Why it was not graded.
+    fingerprint: str = ""  # See `Assignment.fingerprint`.
+    graded_by: str = ""  # See `Assignment.grader_digest`.
+    repairs: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    work: dict[str, str] = field(default_factory=dict)  # A digest of what each score is for.
+    unanswered: list[str] = field(default_factory=list)
 
 
 def title(released: NotebookNode) -> str:
     """The title that a test cell gives to `check`, or else its id."""
-    for statement in statements(released.source):
+    for statement in statements(released.source) if released.cell_type == "code" else ():
         match statement:
             case ast.With([ast.withitem(ast.Call(ast.Name("check"), [ast.Constant(str(text))]))]):
                 return text
-    return grade_id(released)
+    name = grade_id(released)
+    return name.replace("_", " ").capitalize() if name.startswith("written") else name
 
 
-def set_score(cell: NotebookNode, score: float, said: str) -> None:
-    """Give `cell` outputs from which nbgrader's own scoring reads exactly `score`."""
-    outputs: list[dict] = [{"output_type": "stream", "name": "stdout", "text": said + "\n"}]
-    if score == 0 and said.startswith("✗"):
-        outputs = [
-            {
-                "output_type": "error",
-                "ename": "CheckFailed",
-                "evalue": "",
-                "traceback": said.split("\n"),
-            }
-        ]
-    elif score != cell.metadata.nbgrader.points:
-        result = {
-            "data": {"text/plain": repr(float(score))},
-            "metadata": {},
-            "execution_count": None,
-        }
-        outputs.append({"output_type": "execute_result", **result})
-    cell.outputs = from_dict(outputs)
+def partly(printed: str) -> str:
+    """The reason for a test that raised no error but kept back points."""
+    lines = [line[:200] for line in printed.splitlines() if line.strip() and line[0] != "✓"]
+    return "\n".join(["Not every part of the test passed.", *lines[-10:]])

@@ -1,5 +1,1 @@
 """Step 2: restore the instructor's cells, and keep all of the student's work."""
-
-from .rebuilding import repair
-
-__all__ = ["repair"]

@@ -1,40 +1,57 @@
 """Build the notebook that gets graded, from the master's cells and the student's."""
 
 import functools
+from dataclasses import dataclass
 
 from nbformat import NotebookNode, from_dict
 
 from ..notebook.cells import (
-    OURS,
+    NOTES_ID,
     SKIP,
     defined_functions,
     defined_names,
     grade_id,
     new_cell,
-    ours,
     role,
     tags,
 )
 from ..notebook.master import Master
-from ..notebook.sanitize import sanitize_attachments, sanitize_markdown, sanitize_outputs
+from ..notebook.sanitize import (
+    clean_text,
+    sanitize_attachments,
+    sanitize_markdown,
+    sanitize_outputs,
+)
 from .matching import match
 from .ordering import in_working_order
 from .work import additions, is_blank, is_prose, is_quoted_prose, is_untouched
 
 
-def repair(submitted: NotebookNode, master: Master, notes: list[str]) -> NotebookNode:
-    """The notebook's metadata lists `notes` and each repair, for staff."""
-    rebuilder = Rebuilder(submitted.cells, master, [*notes])
-    cells = rebuilder.rebuild()
-    for number, cell in enumerate(cells):
-        cell.id = f"cell-{number}"
-    metadata = from_dict(master.full.metadata | {OURS: {"repairs": rebuilder.notes}})
-    return NotebookNode(cells=cells, metadata=metadata, nbformat=4, nbformat_minor=5)
+@dataclass
+class Repaired:
+    master: Master
+    cells: list[NotebookNode]
+    notes: list[str]  # One for each repair.
+    added: set[str]  # The ids of the cells that the student made.
+    unanswered: list[str]
+    maybe_elsewhere: list[str]  # Blank answers for a marker, which other cells may hold.
+
+    def notebook(self, notes: list[str]) -> NotebookNode:
+        """Headed with `notes` for staff. Formgrader shows that cell, and feedback does not."""
+        listed = sanitize_markdown(clean_text(f"\n- {note}" for note in notes))
+        heading = new_cell("markdown", f"**Notes from the grader**\n\n{listed}")
+        heading.id = NOTES_ID
+        cells, metadata = [heading] * bool(notes) + self.cells, from_dict(self.master.full.metadata)
+        return NotebookNode(cells=cells, metadata=metadata, nbformat=4, nbformat_minor=5)
+
+
+def repair(submitted: NotebookNode, master: Master) -> Repaired:
+    return Rebuilder(submitted.cells, master).rebuild()
 
 
 class Rebuilder:
-    def __init__(self, cells: list[NotebookNode], master: Master, notes: list[str]) -> None:
-        self.cells, self.master, self.notes = cells, master, notes
+    def __init__(self, cells: list[NotebookNode], master: Master) -> None:
+        self.cells, self.master, self.notes = cells, master, list[str]()
         self.places = match(cells, master.released.cells)
         self.own: dict[float, NotebookNode] = {
             n: cell
@@ -46,15 +63,10 @@ class Rebuilder:
         self.extra: list[tuple[float, NotebookNode]] = []
         self.strays: list[NotebookNode] = []
 
-    def rebuild(self) -> list[NotebookNode]:
+    def rebuild(self) -> Repaired:
         released = self.master.released.cells
-        known = [grade_id(cell) for cell in self.cells]
-        if lost := sum(
-            place is not None
-            and bool(grade_id(released[place]))
-            and known[n] != grade_id(released[place])
-            for n, place in enumerate(self.places)
-        ):
+        ids = ["" if place is None else grade_id(released[place]) for place in self.places]
+        if lost := sum(name not in ("", grade_id(cell)) for name, cell in zip(ids, self.cells)):
             self.notes.append(f"Recognised {lost} cells that had lost their metadata.")
         steps = {
             "own": self._keep,
@@ -66,12 +78,20 @@ class Rebuilder:
             for place, original in enumerate(released):
                 if role(original) == wanted:
                     step(place, original, [n for n, at in enumerate(self.places) if at == place])
-        self._await_marking_if_in_doubt()
-        own = [*self.extra, *((n, _students(cell)) for n, cell in self.own.items())]
+        added = {n: _students(cell) for n, cell in self.own.items()}
+        own = [*self.extra, *added.items()]
         cells, moved = in_working_order(self.rebuilt, self.positions, own, self.master)
         if moved:
             self.notes.append("Moved the instructor's cells, since cells had been reordered.")
-        return cells
+        for number, cell in enumerate(cells):
+            cell.id = f"cell-{number}"
+        return Repaired(
+            self.master,
+            cells,
+            self.notes,
+            {cell.id for cell in added.values()},
+            *self._blank_answers(),
+        )
 
     def _keep(self, place: int, original: NotebookNode, copies: list[int]) -> None:
         """An unlocked cell is the student's to change or delete."""
@@ -79,11 +99,8 @@ class Rebuilder:
         for number in copies:
             self.positions.setdefault(place, number)
             given = is_untouched(self.cells[number], original)
-            cell = (
-                from_dict(self.master.full.cells[place]) if given else _students(self.cells[number])
-            )
-            ours(cell)["given"] = given
-            self.extra.append((number, cell))
+            cell = self.master.full.cells[place] if given else _students(self.cells[number])
+            self.extra.append((number, from_dict(cell)))
 
     def _restore(self, place: int, original: NotebookNode, copies: list[int]) -> None:
         name = grade_id(original)
@@ -172,20 +189,17 @@ class Rebuilder:
             return ([n for n in defining if n in near] or later)[-1:]
         return [n for n in code if n in near][-1:]
 
-    def _await_marking_if_in_doubt(self) -> None:
-        """nbgrader gives an untouched answer 0. Not while the answer may be in another cell."""
+    def _blank_answers(self) -> tuple[list[str], list[str]]:
+        """Those that are surely blank, and those that a cell we could not place may answer."""
         unplaced = [*self.own.values(), *self.strays]
         kinds = {"markdown" if is_prose(cell) else "code" for cell in unplaced}
         kinds |= {"markdown" for cell in unplaced if is_quoted_prose(cell)}
+        sure, doubtful = list[str](), list[str]()
         for place, cell in self.rebuilt.items():
-            untouched = cell.source == self.master.full.cells[place].source
-            if (
-                role(cell) == "answer"
-                and cell.metadata.nbgrader.grade
-                and untouched
-                and cell.cell_type in kinds
-            ):
-                del cell.metadata.nbgrader["checksum"]
+            if role(cell) == "answer" and cell.source == self.master.full.cells[place].source:
+                in_doubt = cell.metadata.nbgrader.grade and cell.cell_type in kinds
+                (doubtful if in_doubt else sure).append(grade_id(cell))
+        return sure, doubtful
 
 
 def _students(cell: NotebookNode) -> NotebookNode:

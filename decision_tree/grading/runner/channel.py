@@ -14,8 +14,8 @@ class Channel:
         self.writer.write(json.dumps(message).encode() + b"\n")
         self.writer.flush()
 
-    def receive(self) -> dict[str, Any]:
-        line = self.reader.readline(LONGEST_MESSAGE)
+    def receive(self, longest: int = LONGEST_MESSAGE) -> dict[str, Any]:
+        line = self.reader.readline(longest)
         if not line:
             raise EOFError
         return dict(json.loads(line))

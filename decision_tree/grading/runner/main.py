@@ -76,6 +76,7 @@ def serve(shell: Shell, confine: Callable[..., None], reader: int, writer: int) 
     run = channel.receive()
     confine(run["scratch"], run["limits"])
     os.dup2(1, 2)  # Until now, a failure to start could reach the grader's log.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # From outside, it is no error of the student's.
     sys.path.insert(0, run["scratch"])
     random.seed(0)  # The same work then gets the same mark at every run.
     np.random.seed(0)

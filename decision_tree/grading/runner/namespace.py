@@ -3,14 +3,14 @@
 import ast
 import builtins
 import functools
-import gc
 import os
 import sys
-from collections.abc import Sequence
-from types import CodeType, FunctionType, ModuleType
+from collections.abc import Callable, Sequence
+from types import ModuleType
 from typing import Any
 
 from .statements import DEFINITIONS, IMPORTS, bound_names, is_stub, timed_statements
+from .substitutes import substitute
 
 
 class Namespace:
@@ -25,15 +25,22 @@ class Namespace:
         self.names = names
         self.functions = functions  # The graded ones.
         self.asked_twice = asked_twice  # Two exercises define these, so a stub does replace them.
-        self.tested_values = tested_values  # A test reads these as values, so they are no tools.
-        self.moments: dict[str, dict[str, Any]] = {}  # The names at each exercise's tests.
+        self.tested_values = tested_values  # Tests read these as values: never restore them.
+        self.references: dict[str, Callable[..., Any]] = {}  # To put in place of the student's.
         self.folder = os.getcwd()
         self.definitions: dict[str, Any] = {}
         self.stubs: dict[str, Any] = {}
         self.instructors: dict[str, Any] = {}
         self.called = {*called}
+        # Functions and modules, such as `sum` and `np`, to restore if a value takes their name.
         self.tools = {name: vars(builtins)[name] for name in self.called & vars(builtins).keys()}
         self.lacking: dict[str, str] = {}  # A name, and the missing library that it needed.
+
+    def use(self, references: dict[str, Callable[..., Any]]) -> None:
+        """Before any cell runs, so that they also serve where the student has defined nothing."""
+        self.references = references
+        self.names |= references
+        self.definitions |= references
 
     def would_erase_answer(self, statement: ast.stmt) -> bool:
         return is_stub(statement) and all(
@@ -74,6 +81,8 @@ class Namespace:
                 # A loop variable, or a library's `entropy` to compare with, replaces no answer.
                 in_passing = isinstance(statement, ast.For) or self._is_from_library(value)
                 if not (in_passing and name in self.definitions):
+                    if name in self.references:
+                        value = self.names[name] = substitute(value, self.references[name])
                     self.definitions[name] = value
 
     def _is_from_library(self, function: Any) -> bool:
@@ -112,31 +121,6 @@ class Namespace:
         self.restore_tools()
         self.names |= self.instructors | self.definitions
 
-    def remember(self, exercise: str) -> None:
-        self.moments[exercise] = {
-            name: self.names[name] for name in self.names if not self.is_open(name)
-        }
-
-    def changes(self) -> dict[str, dict[str, Any]]:
-        """For each exercise, the names that functions use which have changed since its tests."""
-        # Every function of the notebook refers to its names: methods and wrapped functions too.
-        functions = [f for f in gc.get_referrers(self.names) if isinstance(f, FunctionType)]
-        used = {name for f in functions for name in _names_in(f.__code__)} - {*self.definitions}
-        now = vars(builtins) | self.names
-        moments = {exercise: vars(builtins) | then for exercise, then in self.moments.items()}
-        return {
-            exercise: {
-                name: then[name] for name in used & {*then} if now.get(name) is not then[name]
-            }
-            for exercise, then in moments.items()
-        }
-
 
 def _is_tool(value: Any) -> bool:
     return callable(value) or isinstance(value, ModuleType)
-
-
-def _names_in(code: CodeType) -> set[str]:
-    return {*code.co_names}.union(
-        *(_names_in(inner) for inner in code.co_consts if isinstance(inner, CodeType))
-    )

@@ -3,23 +3,27 @@
 import ast
 import builtins
 import contextlib
+import os
+import socket
 import subprocess
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from types import FrameType
+from types import FrameType, SimpleNamespace
 from typing import Any
 
+from IPython.core.async_helpers import get_asyncio_loop
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from .namespace import Namespace
 from .outputs import Displays, Outputs, Results, Stream
 from .statements import as_python, bound_names, readable_statements, timed_statements
+from .tampering import Tampering
 
 SHOWN_FRAMES = 6
 STUDENTS = ("answer", "own")
-WARNING_MODULES = ("warnings", "_py_warnings", "logging")
+HARMLESS_WRITERS = ("warnings", "_py_warnings", "logging", "tqdm")  # To stderr.
 
 
 class Stopped(BaseException):
@@ -28,6 +32,7 @@ class Stopped(BaseException):
 
 class Shell(InteractiveShell):
     outputs = Outputs()
+    kernel = SimpleNamespace(get_parent=dict)  # By this, code tells a notebook from a terminal.
     namespace: Namespace
     announce: Callable[[], None]  # Called before each statement. It may raise Stopped.
     role: str  # Of the current cell: "answer", "own", "locked" or "test".
@@ -47,10 +52,20 @@ class Shell(InteractiveShell):
     def begin(self, outline: dict[str, list[str]], announce: Callable[[], None]) -> None:
         self.namespace = Namespace(self.user_ns, **outline)
         self.announce, self.roles, self.postponed = announce, {}, []
+        self.tampering = Tampering(self.user_ns, self._is_students)
+
+    def _is_students(self, function: Any) -> bool:
+        file = getattr(getattr(function, "__code__", None), "co_filename", "")
+        return self.roles.get(file) in STUDENTS or file.startswith(self.namespace.folder)
+
+    def should_run_async(self, *args: Any, **kwargs: Any) -> bool:
+        """A kernel runs every cell inside an event loop."""
+        return not get_asyncio_loop().is_running() or super().should_run_async(*args, **kwargs)
 
     def warm_up(self, source: str) -> None:
         self.run(source, "locked", room=2**20)
         self.reset()
+        get_asyncio_loop().close()  # Forked children must not share one.
 
     def run(self, source: str, role: str, room: int) -> list[dict[str, Any]]:
         self.role, self.outputs = role, Outputs(room)
@@ -64,6 +79,8 @@ class Shell(InteractiveShell):
             name = self.compile.cache(python, self.execution_count, raw_code=source)
             self.roles[name] = role
             self._salvage(list(readable_statements(python)), name)
+        if not result.success and not any("ename" in item for item in self.outputs.items):
+            self.outputs.add(self.describe(Exception("The cell failed, and its error was hidden.")))
         self._run_postponed()
         return self.outputs.finish()
 
@@ -71,6 +88,8 @@ class Shell(InteractiveShell):
         self, nodelist: list[ast.stmt], cell_name: str, interactivity: str = "none", **options: Any
     ) -> bool:
         self.roles[cell_name] = self.role
+        if self.role not in STUDENTS and not self.namespace.functions:
+            nodelist = [self.tampering.watched(statement) for statement in nodelist]
         for number, statement in enumerate(nodelist):
             if self.namespace.would_erase_answer(statement):
                 continue
@@ -120,6 +139,8 @@ class Shell(InteractiveShell):
                 self.announce()
                 exec(compile(ast.Module([statement], []), cell_name, "exec"), self.user_ns)
         except BaseException as error:
+            if _refusal(error) is not None:
+                self.outputs.add(self.describe(error))
             self._note_failure(statement, cell_name, error)
             self.namespace.note_functions(statement, before)
         else:
@@ -145,7 +166,8 @@ class Shell(InteractiveShell):
         by_test = self.role == "test"
         while frame and by_test:
             by_student = self.roles.get(frame.f_code.co_filename) in STUDENTS
-            by_test = not by_student and frame.f_globals.get("__name__") not in WARNING_MODULES
+            package = str(frame.f_globals.get("__name__")).partition(".")[0]
+            by_test = not by_student and package not in HARMLESS_WRITERS
             frame = frame.f_back
         self.outputs.write("stdout" if self.role == "test" and not by_test else "stderr", text)
 
@@ -154,7 +176,6 @@ class Shell(InteractiveShell):
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in self.roles]
         lines = [f"In {f.name}, line {f.lineno}: {f.line}" for f in frames[-SHOWN_FRAMES:]]
         own = [frame for frame in frames if self.roles[frame.filename] in STUDENTS]
-        named = [frame.name for frame in own if not frame.name.startswith("<")]
         if isinstance(error, SyntaxError):
             lines.append(f"Line {error.lineno}: {(error.text or '').strip()}")
         kind, message = type(error).__name__, _message(error)
@@ -164,10 +185,10 @@ class Shell(InteractiveShell):
             "evalue": message,
             "traceback": [*lines, f"{kind}: {message}"],
             "family": next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins"),
-            "function": named[-1] if named else "",
             "line": own[-1].line if own else "",
             "cell_line": frames[0].line if frames else "",
             "library": self.namespace.missing_library(error),
+            "refused": _refusal(error),
         }
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
@@ -202,6 +223,15 @@ class Shell(InteractiveShell):
 
 def _no_input(prompt: object = "") -> str:
     raise EOFError("input() has nobody to answer it during grading")
+
+
+def _refusal(error: BaseException | None) -> str | None:
+    """The path that the sandbox refused, if that led to `error`. Empty for any other refusal."""
+    for _ in range(10):
+        if isinstance(error, PermissionError | socket.gaierror) and error.errno:
+            return os.path.abspath(os.fsdecode(error.filename)) if error.filename else ""
+        error = error and (error.__cause__ or error.__context__)
+    return None
 
 
 def _message(error: BaseException) -> str:

@@ -1,1 +1,1 @@
-"""Confined processes for student code. `runner/` is the part that runs inside them."""
+"""Start, confine and watch the processes that run student code."""

@@ -137,10 +137,17 @@ def _restrict_calls(landlock: int) -> None:
 
 def _use_threads_for_pools() -> None:
     """Process pools need /dev/shm, which students would share. Threads give the same results."""
-    pools: list[tuple[Any, str, Any]] = [
-        (multiprocessing, "Pool", multiprocessing.pool.ThreadPool),
-        (multiprocessing.context.BaseContext, "Lock", lambda _: threading.Lock()),
-        (concurrent.futures, "ProcessPoolExecutor", concurrent.futures.ThreadPoolExecutor),
-    ]
-    for module, name, pool in pools:
-        setattr(module, name, pool)
+    context: Any = multiprocessing.context.BaseContext
+
+    def pool(*args: Any, maxtasksperchild: object = None, **kwargs: Any) -> Any:
+        return multiprocessing.pool.ThreadPool(*args, **kwargs)
+
+    class Executor(concurrent.futures.ThreadPoolExecutor):
+        def __init__(
+            self, max_workers: Any = None, mp_context: Any = None, *args: Any, **kwargs: Any
+        ) -> None:
+            kwargs.pop("max_tasks_per_child", None)
+            super().__init__(max_workers, "", *args, **kwargs)
+
+    context.Pool, context.Lock = staticmethod(pool), staticmethod(threading.Lock)
+    vars(multiprocessing)["Pool"], vars(concurrent.futures)["ProcessPoolExecutor"] = pool, Executor

@@ -1,5 +1,6 @@
 """Start runners: forked from a warm one on Linux, and cold elsewhere."""
 
+import contextlib
 import json
 import os
 import socket
@@ -31,14 +32,23 @@ class Runner(NamedTuple):
 
 
 class Launcher:
-    def __init__(self, course: Path, settings: Grading, confined: bool, preload: list[str]) -> None:
+    def __init__(
+        self,
+        course: Path,
+        settings: Grading,
+        confined: bool,
+        preload: list[str],
+        secrets: list[Path],
+    ) -> None:
         self.settings, self.confined = settings, confined
         self.forks = settings.forks
         self.folder = tempfile.TemporaryDirectory(prefix="grading-", ignore_cleanup_errors=True)
         self.log = Path(self.folder.name, "log")
         options = {
             "path": library_path(course),
-            "readable": readable_paths(course) if confined else None,
+            "readable": readable_paths(course, secrets, settings.readable_folders)
+            if confined
+            else None,
             "fork": self.forks,
             "preload": [*preload, *(["py_landlock", "pyseccomp"] if confined else [])],
         }
@@ -48,6 +58,10 @@ class Launcher:
             self.control, theirs = socket.socketpair()
             with theirs:
                 self.warm = self._spawn(stdin=theirs, stdout=subprocess.DEVNULL)
+
+    @property
+    def lives(self) -> bool:
+        return not self.forks or self.warm.poll() is None
 
     def launch(self) -> Runner:
         return self._fork() if self.forks else self._start_cold()
@@ -76,8 +90,11 @@ class Launcher:
             raise self.failure()
 
         def reap() -> int:
-            self.control.sendall(b".")
-            return int.from_bytes(self.control.recv(4), signed=True)
+            with contextlib.suppress(OSError):
+                self.control.sendall(b".")
+                if code := self.control.recv(4):
+                    return int.from_bytes(code, signed=True)
+            return self.warm.wait()  # It was killed too.
 
         return Runner(pid, Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb")), reap)
 

@@ -3,41 +3,37 @@
 import contextlib
 import signal
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from ..errors import OutOfTime
+from ..files import Files, write_files
 from ..settings import MEGABYTE
 from .launcher import Launcher
 from .watchdog import Watchdog
 
 Message = dict[str, Any]
+CRASHES = {-signal.SIGSEGV: "a segmentation fault", -signal.SIGABRT: "an abort"}
 
 
 class Died(BaseException):
     """The process crashed or was killed. No test's `except Exception` can hide that."""
 
-    def __init__(self, reason: str, out_of_time: bool = False) -> None:
+    def __init__(self, reason: str, out_of_time: bool = False, by_signal: bool = False) -> None:
         super().__init__(reason)
         self.out_of_time = out_of_time
+        self.by_signal = by_signal  # Which may have come from outside, and not from the code.
 
 
 class Process:
-    def __init__(
-        self,
-        launcher: Launcher,
-        files: Mapping[str, bytes],
-        outline: Mapping[str, list[str]],
-    ) -> None:
-        """`outline` has the arguments of the runner's `Namespace`."""
+    def __init__(self, launcher: Launcher, files: Files, outline: Message) -> None:
+        """`files` go into its folder. `outline` tells the runner's `Namespace` what to look for."""
         settings = launcher.settings
         self.scratch = tempfile.TemporaryDirectory(
             dir=launcher.folder.name, ignore_cleanup_errors=True
         )
-        for name, content in files.items():
-            path = Path(self.scratch.name, name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+        write_files(Path(self.scratch.name), files)
         self.runner = launcher.launch()
         self.watchdog = Watchdog(self.runner.pid, Path(self.scratch.name), settings)
         self.exit_code: int | None = None
@@ -49,7 +45,9 @@ class Process:
         }
         try:
             self.request(scratch=self.scratch.name, limits=limits, outline=outline)
-        except Died:
+        except Died as died:
+            if died.by_signal:
+                raise
             raise launcher.failure() from None
 
     def request(
@@ -69,18 +67,22 @@ class Process:
         try:
             return transfer()
         except (EOFError, OSError):
-            raise self._died("it ended the Python process.") from None
+            raise self._died("it ended the Python process.", ended=True) from None
         except (ValueError, TypeError, RecursionError):
             raise self._died("its result was too large or too deeply nested to read.") from None
         finally:
             self.watchdog.waiting = False
 
-    def _died(self, otherwise: str) -> Died:
+    def _died(self, otherwise: str, ended: bool = False) -> Died | OutOfTime:
         self.close()
-        crashes = {-signal.SIGSEGV: "a segmentation fault", -signal.SIGABRT: "an abort"}
-        if crash := crashes.get(self.exit_code or 0):
-            otherwise = f"it crashed Python with {crash}."
-        return Died(self.watchdog.verdict or otherwise, self.watchdog.out_of_time)
+        watchdog, code = self.watchdog, self.exit_code or 0
+        if watchdog.starved:
+            return OutOfTime("The machine was too busy to run it. Grade it again.")
+        if watchdog.verdict:
+            return Died(watchdog.verdict, watchdog.out_of_time, watchdog.paused)
+        if code in CRASHES:
+            return Died(f"it crashed Python with {CRASHES[code]}.")
+        return Died(otherwise, by_signal=ended and code < 0)
 
     def close(self) -> None:
         if self.exit_code is None:

@@ -6,7 +6,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parents[2]
+from ..errors import CannotGrade
+from ..files import PACKAGE
+
 SYSTEM = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/locale
     /usr/share/zoneinfo /etc/fonts /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/os-release
@@ -18,12 +20,8 @@ PACKAGE_FOLDERS = ["python*/*-packages/decision_tree", "*-packages/decision_tree
 def library_path(course: Path) -> list[str]:
     """`sys.path`, without the folders that are there for other reasons than holding libraries."""
     paths = [Path(entry).resolve() for entry in sys.path if entry and os.path.exists(entry)]
-    private = [
-        course.resolve(),
-        Path.home().resolve(),
-        Path.cwd().resolve(),
-        Path(tempfile.gettempdir()).resolve(),
-    ]
+    folders = (course, Path.home(), Path.cwd(), Path(tempfile.gettempdir()))
+    private = [folder.resolve() for folder in folders]
 
     def holds_libraries(path: Path) -> bool:
         if (
@@ -33,7 +31,7 @@ def library_path(course: Path) -> list[str]:
         ):
             return True
         is_checkout = (path / "decision_tree").is_dir() or path.is_relative_to(PACKAGE)
-        in_project = any(path.is_relative_to(root) for root in (private[0], PACKAGE.parent))
+        in_project = is_inside(path, [private[0], PACKAGE.parent])
         in_python = path.is_relative_to(Path(sys.base_prefix).resolve())
         above_private = any(folder.is_relative_to(path) for folder in private)
         return not (is_checkout or above_private or (in_project and not in_python))
@@ -41,19 +39,27 @@ def library_path(course: Path) -> list[str]:
     return [str(path) for path in dict.fromkeys(paths) if holds_libraries(path)]
 
 
-def readable_paths(course: Path) -> list[str]:
+def readable_paths(course: Path, private: list[Path], shared: list[str]) -> list[str]:
     """Landlock only allows. So a folder with a secret in it is allowed one entry at a time."""
     prefixes = {sys.prefix, sys.base_prefix}
     python = [f"{prefix}/{part}" for prefix in prefixes for part in ("bin", "lib", "pyvenv.cfg")]
     libraries = library_path(course)
-    roots = {
-        Path(root).resolve() for root in [*SYSTEM, *python, *libraries] if os.path.exists(root)
-    }
+    roots = {Path(p).resolve() for p in [*SYSTEM, *python, *libraries] if os.path.exists(p)}
+    for name in shared:
+        roots.add(root := (course / Path(name).expanduser()).resolve())
+        if not root.exists() or is_inside(root, [*private, PACKAGE]):
+            raise CannotGrade(
+                f"Grading.readable_folders: {name} is missing, or holds answers or marks."
+            )
     copies = {copy for root in roots for pattern in PACKAGE_FOLDERS for copy in root.glob(pattern)}
-    secrets = {path.resolve() for path in [*copies, PACKAGE, course, Path.home()]}
+    secrets = {path.resolve() for path in [*copies, *private, PACKAGE, course, Path.home()]}
     paths = {str(path) for root in roots for path in _without(root, secrets)}
     listed = [f"{library}/." for library in libraries if os.path.isdir(library)]
     return [*sorted(paths), *listed, str(PACKAGE / "kit"), "/proc/self"]
+
+
+def is_inside(path: Path, folders: list[Path]) -> bool:
+    return any(path.is_relative_to(folder) for folder in folders)
 
 
 def _without(path: Path, secrets: set[Path]) -> Iterator[Path]:

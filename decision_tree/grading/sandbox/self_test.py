@@ -1,16 +1,15 @@
 """Hand out launchers, and only after seeing their confinement hold."""
 
 import atexit
-import json
 import os
 from pathlib import Path
 
 from ..errors import CannotGrade
+from ..files import PACKAGE
 from ..settings import Grading
 from .confine import landlock_version
 from .launcher import HEAVY_LIBRARIES, Launcher
 from .process import Process
-from .readable import PACKAGE
 
 PROBE = """
 import os, socket
@@ -54,29 +53,21 @@ def require_confinement(settings: Grading) -> bool:
     return reason is None
 
 
-def describe_confinement(course: Path) -> str:
-    """What this system offers, after trying it."""
-    try:
-        proven_launcher(course, Grading(), set())
-    except CannotGrade as error:
-        return str(error)
-    return f"Student code will be confined: Landlock {landlock_version()} and seccomp hold here."
-
-
-def proven_launcher(course: Path, settings: Grading, libraries: set[str]) -> Launcher:
+def tested_launcher(
+    course: Path, settings: Grading, libraries: set[str], secrets: list[Path]
+) -> Launcher:
     """This process's launcher. It is kept warm for as long as the arguments stay the same."""
-    confined, preload = (
-        require_confinement(settings),
-        sorted(name for name in libraries if name.partition(".")[0] in HEAVY_LIBRARIES),
-    )
-    key = json.dumps([str(course), settings.affecting_marks(), settings.fork, confined, preload])
-    if _current.get(os.getpid(), ("",))[0] != key:
+    confined = require_confinement(settings)
+    preload = sorted(name for name in libraries if name.partition(".")[0] in HEAVY_LIBRARIES)
+    key = repr([course, settings.affecting_marks(), settings.fork, confined, preload, secrets])
+    current = _current.get(os.getpid())
+    if not (current and current[0] == key and current[1].lives):
         close_launcher()
-        launcher = Launcher(course, settings, confined, preload)
+        launcher = Launcher(course, settings, confined, preload, secrets)
         if confined:
-            _prove(launcher, course)
-        _current[os.getpid()] = key, launcher
-    return _current[os.getpid()][1]
+            _try_to_break_out(launcher, course)
+        current = _current[os.getpid()] = key, launcher
+    return current[1]
 
 
 @atexit.register
@@ -85,7 +76,7 @@ def close_launcher() -> None:
         current[1].close()
 
 
-def _prove(launcher: Launcher, course: Path) -> None:
+def _try_to_break_out(launcher: Launcher, course: Path) -> None:
     canary = Path(launcher.folder.name, "canary")
     canary.write_text("canary")
     reference = str(PACKAGE / "__init__.py")

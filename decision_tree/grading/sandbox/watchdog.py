@@ -4,7 +4,6 @@ import contextlib
 import os
 import signal
 import threading
-import time
 from pathlib import Path
 
 import psutil
@@ -13,7 +12,7 @@ from ..settings import MEGABYTE, Grading
 
 INTERVAL = 0.1
 # Time limits count CPU time, so that load cannot change a mark. These multiples of a limit are
-# the backstops: for code that sleeps, and for a system that cannot tell sleeping from waiting.
+# the backstops: for code that sleeps, and for a machine too busy to run it.
 SLEEP_ALLOWANCE, WALL_ALLOWANCE = 2, 20
 
 
@@ -22,8 +21,13 @@ class Watchdog:
         self.leader, self.scratch, self.settings = psutil.Process(pid), scratch, settings
         self.verdict: str | None = None
         self.out_of_time = False
+        self.paused = False  # Whether a signal has suspended the student's code.
+        self.starved = False  # Whether the machine gave it almost no time.
         self.waiting = False  # Whether the grader is waiting for the student's code.
         self.cpu = self.asleep = 0.0
+        self._clock = (
+            0.0  # Counted in looks, so that it stands still while the grader is suspended.
+        )
         self.disk_allowance = _size(scratch) + settings.file_mb * MEGABYTE
         self._window = (float("inf"), 0.0, 0.0, 0.0)
         self._cpu_by_pid: dict[int, float] = {}
@@ -33,7 +37,7 @@ class Watchdog:
 
     def allow(self, seconds: float) -> None:
         """Start the clock afresh."""
-        self._window = (seconds, self.cpu, self.asleep, time.monotonic())
+        self._window = (seconds, self.cpu, self.asleep, self._clock)
 
     def stop(self) -> None:
         self._done.set()
@@ -53,16 +57,16 @@ class Watchdog:
                 self._cpu_by_pid[process.pid] = sum(process.cpu_times()[:2])
                 memory += process.memory_info().rss
                 running |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                self.paused |= process.status() == psutil.STATUS_STOPPED
+        self._clock += INTERVAL
         earlier, self.cpu = self.cpu, sum(self._cpu_by_pid.values())
         if self.waiting and not running:
             self.asleep += max(0, INTERVAL - (self.cpu - earlier))
         seconds, cpu, asleep, began = self._window
-        self.out_of_time = self.waiting and (
-            self.cpu - cpu > seconds
-            or self.asleep - asleep > SLEEP_ALLOWANCE * seconds
-            or time.monotonic() - began > WALL_ALLOWANCE * max(seconds, 1)
-        )
-        if self.out_of_time:
+        used = max(self.cpu - cpu, (self.asleep - asleep) / SLEEP_ALLOWANCE)
+        self.out_of_time = self.waiting and used > seconds
+        self.starved = self.waiting and self._clock - began > WALL_ALLOWANCE * max(seconds, 1)
+        if self.out_of_time or self.starved:
             return (
                 f"it ran for more than {seconds:g} s. Look for an endless loop, or repeated work."
             )

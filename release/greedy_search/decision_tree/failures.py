@@ -13,6 +13,17 @@ class TooSlow(BaseException):
     """Not an Exception, so that `except Exception` in a loop cannot swallow it."""
 
 
+class RemoteError(Exception):
+    """An error that student code raised in another process, with its function and line."""
+
+    def __init__(self, message: str, function: str, line: str) -> None:
+        Exception.__init__(self, message)
+        self.function, self.line = function, line
+
+    def __str__(self) -> str:
+        return self.args[0]
+
+
 class CheckFailed(AssertionError):
     """`detail` shows the call and its values. `summary` says what is wrong without them."""
 
@@ -54,8 +65,8 @@ def crashed(call: str, error: BaseException) -> CheckFailed:
 
 def student_line(error: BaseException) -> tuple[str, str]:
     """The function and the line, in the student's own code, where `error` came from."""
-    if hasattr(error, "student_line"):  # It happened in another process.
-        return error.student_line
+    if isinstance(error, RemoteError):
+        return error.function, error.line
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not frame.filename.startswith((*LIBRARIES, "<frozen"))]
     named = [frame.name for frame in own if not frame.name.startswith("<")]

@@ -3,6 +3,7 @@
 import copy
 import ctypes
 import functools
+import itertools
 import os
 import threading
 import time
@@ -13,6 +14,7 @@ from typing import Any
 from .failures import TooSlow
 from .plain import decode, encode
 
+INTERVAL = 0.1
 _limits: dict[Callable[[], bool], int] = {}  # Each limit in force, and the thread that it is on.
 
 
@@ -27,10 +29,11 @@ def attempt(function: Callable[..., Any], args: Any, kwargs: Any, seconds: float
 def time_limit(seconds: float) -> Iterator[None]:
     """Raise TooSlow in this thread after `seconds`. Unlike a signal, this works on Windows."""
     _start_watching(os.getpid())
-    start, cpu_start = time.monotonic(), time.process_time()
+    start, looks = time.process_time(), itertools.count()
 
     def is_over() -> bool:
-        return max(time.process_time() - cpu_start, (time.monotonic() - start) / 2) > seconds
+        waited = next(looks) * INTERVAL  # Unlike a clock, this stops while we are suspended.
+        return max(time.process_time() - start, waited / 2) > seconds
 
     _limits[is_over] = threading.get_ident()
     try:
@@ -45,7 +48,7 @@ def _start_watching(process: int) -> None:
 
     def watch() -> None:
         while True:
-            time.sleep(0.1)
+            time.sleep(INTERVAL)
             for is_over, thread in _limits.copy().items():
                 if is_over() and is_over in _limits:
                     interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc

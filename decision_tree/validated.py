@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..kit import BinaryNode, CategoryNode, Leaf, Split
-from ..kit.inputs import as_labels, as_numbers, as_table
+from .kit import BinaryNode, CategoryNode, Leaf, Split
+from .kit.inputs import as_labels, as_numbers, as_table
 
 Result = TypeVar("Result")
 

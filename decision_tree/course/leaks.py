@@ -1,13 +1,12 @@
 """Look for solutions and hidden tests in what students get."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 
-from .notebook.cells import grade_id, role, squeezed
-from .notebook.master import Master
+from ..grading.authoring import MARKER
+from ..grading.notebook.cells import grade_id, role, squeezed
+from ..grading.notebook.master import Master
 
-MARKER = re.compile(r"^\W*#+\s*(BEGIN|END)\s+(SOLUTION|HIDDEN|MARK SCHEME)", re.I | re.M)
 # Shorter text, such as `return 0`, occurs by chance.
 TELLING_LINE, TELLING_WHOLE = 45, 16
 
@@ -18,15 +17,8 @@ def as_text(name: str, content: bytes) -> str:
     return content.decode(errors="replace")
 
 
-def unstripped(texts: Mapping[str, str]) -> Iterator[str]:
-    """nbgrader strips only notebooks, and only at markers that are spelled just so."""
-    for name, text in texts.items():
-        if marker := MARKER.search(text):
-            yield f"{name} would reach students with the region `{marker[0].strip()}` still in it."
-
-
 def leaks(texts: Mapping[str, str], masters: list[Master]) -> Iterator[str]:
-    yield from unstripped(texts)
+    yield from (f"{name} has a region's marker." for name in texts if MARKER.search(texts[name]))
     flat = {name: squeezed(text) for name, text in texts.items()}
     for what, secret in (item for master in masters for item in _secrets(master)):
         yield from (f"{name} holds {what}." for name, text in flat.items() if secret in text)

@@ -1,0 +1,66 @@
+"""Which runs of the notebook may show that a failed exercise is right after all."""
+
+import ast
+from collections.abc import Iterator
+
+from ..notebook.cells import exercise_of, grade_id, is_students, names_in, role, statements
+from ..runner.statements import ASSIGNMENTS, IMPORTS, bound_names
+from .scripts import substitutes
+from .student_process import Retry, StudentProcess
+
+
+def retries(student: StudentProcess, exercise: str, doubted: list[str]) -> Iterator[Retry]:
+    """With the reference for the `doubted` prerequisites, and then only as far as its tests."""
+    lent = substitutes(student.master, doubted)
+    if lent:
+        yield Retry(lent)
+    own = [exercise, *(n for n in student.master.prerequisites(exercise) if n not in doubted)]
+    count = max(
+        number
+        for number, (cell, ran) in enumerate(zip(student.cells, student.first_run), 1)
+        # The last definition counts, even if it comes after the tests.
+        if any(name in ran.defined for name in own)
+        or (role(cell) == "test" and exercise_of(grade_id(cell)) == exercise)
+    )
+    if _may_be_disturbed(student, exercise, count):
+        yield Retry(lent, count)
+
+
+def _may_be_disturbed(student: StudentProcess, exercise: str, count: int) -> bool:
+    """Whether cells after the first `count`, or other checks, could change what `exercise` does."""
+    run = [(n, cell) for n, cell in enumerate(student.cells) if role(cell) != "test"]
+    used, rebound = {exercise}, set[str]()
+    for number, cell in run:
+        for statement in statements(cell.source):
+            if is_students(cell) and not _only_defines(statement):
+                return True
+            if number >= count:
+                is_function = isinstance(statement, ast.FunctionDef)
+                rebound |= bound_names(statement) | (
+                    set() if is_function else names_in(statement, ast.Store)
+                )
+            elif isinstance(statement, ast.FunctionDef | ast.ClassDef):
+                parameters = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
+                used |= names_in(statement) - names_in(statement, ast.Store) - parameters
+    return bool(used & rebound or student.own_modules)
+
+
+def _only_defines(statement: ast.stmt) -> bool:
+    """Whether it is a plain function, a library's import, a number or a stub's `raise`."""
+    nodes = list(ast.walk(statement))
+    if isinstance(statement, ast.FunctionDef):
+        return not (statement.decorator_list or any(isinstance(n, ast.Global) for n in nodes))
+    if isinstance(statement, ASSIGNMENTS):
+        return all(isinstance(node, ARITHMETIC) for node in nodes[1:])
+    return isinstance(statement, (ast.Raise, *IMPORTS)) and "*" not in bound_names(statement)
+
+
+ARITHMETIC = (
+    ast.Name,
+    ast.Constant,
+    ast.BinOp,
+    ast.UnaryOp,
+    ast.operator,
+    ast.unaryop,
+    ast.expr_context,
+)
