@@ -3,9 +3,9 @@
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
 
+from ..grading.building.build import build_assignment, built
 from ..grading.errors import CannotGrade
 from ..grading.gradebook.marks import Marks
-from ..grading.release import build_assignment, built
 from .folder import Course
 
 Say = Callable[[Iterable[str]], object]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..grading.errors import CannotGrade
+from ..grading.errors import CannotGrade, one_line
 
 if TYPE_CHECKING:
     from .batch import Summary
@@ -31,7 +31,7 @@ class Commands(click.Group):
             from sqlalchemy.exc import DBAPIError
 
             if isinstance(error, DBAPIError):
-                raise click.ClickException(f"The gradebook cannot be used: {error.orig}.") from None
+                raise click.ClickException(one_line(error)) from None
             raise
 
 
@@ -86,7 +86,7 @@ def build(assignment: str | None) -> None:
     Builds ASSIGNMENT, or all of them, and enters its tests in the gradebook. A build that fails
     leaves the old release as it was.
     """
-    from ..grading.release import handout
+    from ..grading.building.handout import handout_path
     from .build import build
 
     course = _course()
@@ -94,7 +94,7 @@ def build(assignment: str | None) -> None:
         for name in course.assignments(assignment):
             _say(build(course, name))
             release = course.path("release", name)
-            click.echo(f"Built {_shown(release)} and {_shown(handout(course.layout, name))}")
+            click.echo(f"Built {_shown(release)} and {_shown(handout_path(course.layout, name))}")
 
 
 @main.command()

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 
-from ..grading.authoring import MARKER
+from ..grading.building.checks import MARKER
 from ..grading.notebook.cells import grade_id, role, squeezed
 from ..grading.notebook.master import Master
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ..grading.building.build import built
 from ..grading.config_guard import CONFIG, GUARD
 from ..grading.errors import CannotGrade
 from ..grading.files import Files, trusted_files, write_files
 from ..grading.gradebook.backup import back_up
 from ..grading.gradebook.store import Store
-from ..grading.release import built
 from . import template
 from .config import OPTIONAL, load_config, unplugged, value_of
 from .folder import Course, is_nbgraders

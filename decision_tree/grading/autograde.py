@@ -12,11 +12,12 @@ from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
+from .building.build import built
 from .errors import CannotGrade, NotGraded
 from .gradebook.marks import Marks
 from .gradebook.store import Store
 from .pipeline import grade
-from .release import Step, built, stopping_nbgrader
+from .release import Step, stopping_nbgrader
 from .sandbox.self_test import require_confinement
 
 
@@ -26,32 +27,29 @@ class SubmissionExporter(NotebookExporter):
     def __init__(self, parent: Any, **kwargs: Any) -> None:
         super().__init__(parent=parent, **kwargs)
         self.optimistic_validation, self.marks = True, dict[str, Marks]()
+        found = [parent.init_single_notebook_resources(p[0]) for p in parent.assignments.values()]
+        parent.assignments = {}
         with stopping_nbgrader(parent):  # Now, before nbgrader clears any autograded folder.
-            if f"{__name__}.Record" not in parent.autograde_preprocessors:
-                raise CannotGrade(
-                    f"Autograde.autograde_preprocessors lacks ours: {parent.autograde_preprocessors}"
-                )
+            if f"{__name__}.Record" not in (steps := parent.autograde_preprocessors):
+                raise CannotGrade(f"Autograde.autograde_preprocessors lacks our steps: {steps}")
             store = Store(parent.coursedir, parent.config)
-            first_paths = (paths[0] for paths in parent.assignments.values())
-            found = {
-                parent.init_single_notebook_resources(p)["nbgrader"]["assignment"]
-                for p in first_paths
-            }
-            parent.assignments = {}
-            for name in found:
-                assignment, notes = built(store, name)
-                require_confinement(assignment.settings)
-                self.marks[name] = Marks(store, assignment)
-                for note in [*store.notes, *notes]:
-                    self.log.warning("%s", note)
-                # nbgrader goes by the names of files, where the pipeline finds notebooks by content.
-                for student in assignment.students(parent.coursedir.student_id):
-                    folder = parent._format_source(name, student)
-                    parent.assignments[folder] = [
-                        f"{folder}{os.sep}{nb}.ipynb" for nb in assignment.masters
-                    ]
+            for name in {resources["nbgrader"]["assignment"] for resources in found}:
+                self._prepare(store, name)
         # nbgrader's own would copy files through symlinks, and give 0 for a misnamed notebook.
         parent.init_assignment = self._grade
+
+    def _prepare(self, store: Store, name: str) -> None:
+        assignment, notes = built(store, name)
+        require_confinement(assignment.settings)
+        self.marks[name] = Marks(store, assignment)
+        for note in [*store.notes, *notes]:
+            self.log.warning("%s", note)
+        # nbgrader goes by the names of files, where the pipeline finds notebooks by their content.
+        for student in assignment.students(store.coursedir.student_id):
+            folder = self.parent._format_source(name, student)
+            self.parent.assignments[folder] = [
+                f"{folder}{os.sep}{n}.ipynb" for n in assignment.masters
+            ]
 
     def _grade(self, assignment: str, student: str) -> None:
         marks = self.marks[assignment]

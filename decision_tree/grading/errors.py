@@ -18,6 +18,12 @@ class CannotGrade(Exception):
     """Nothing can be graded until the instructor acts. The message says how."""
 
 
+def one_line(error: BaseException) -> str:
+    """For CannotGrade, or for the database's error, which would quote its SQL."""
+    cause = getattr(error, "orig", None)
+    return f"The gradebook cannot be used: {str(cause).strip()}." if cause else str(error)
+
+
 class OutOfTime(BaseException):
     """A whole submission took too long. Not an Exception, so that no test can swallow it."""
 

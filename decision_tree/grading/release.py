@@ -4,9 +4,7 @@ import contextlib
 import copy
 import io
 import json
-import logging
 import os
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,19 +14,17 @@ from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbformat.v4 import to_notebook_json
 from nbgrader import api
-from nbgrader.converters import GenerateAssignment, NbGraderException
-from nbgrader.coursedir import CourseDirectory
+from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import ClearHiddenTests, NbGraderPreprocessor, SaveCells
-from nbgrader.utils import temp_attrs
 from sqlalchemy.exc import DBAPIError
-from traitlets.config import Config
 
 from ..answers import load_bank
 from ..answers.compiling import compile_mistakes
 from .assignment import Assignment, folder
-from .authoring import check_bank, check_names, check_strays, check_stripped, run_reference
-from .errors import CannotGrade
-from .files import PACKAGE, Files, digest, trusted_files, write_files, write_whole
+from .building.checks import check_assignment, check_names, check_stripped
+from .building.handout import handout_path, write_handout
+from .errors import CannotGrade, one_line
+from .files import PACKAGE, Files, digest, trusted_files, write_files
 from .gradebook import tables
 from .gradebook.revising import revise
 from .gradebook.store import Store
@@ -39,49 +35,14 @@ from .notebook.master import Master
 Step = tuple[NotebookNode, dict[str, Any]]
 
 
-def build_assignment(coursedir: CourseDirectory, config: Config, name: str) -> list[str]:
-    """Run nbgrader's converter, without its log. Returns what to tell the instructor."""
-    silence = logging.Logger("build", logging.CRITICAL)
-    with temp_attrs(coursedir, assignment_id=name, notebook_id="*"):
-        converter = GenerateAssignment(coursedir=coursedir, config=config, log=silence)
-        try:
-            converter.force = True
-            converter.start()
-        except NbGraderException as error:
-            raise CannotGrade(str(error)) from None
-    return converter.exporter.notes
-
-
-def built(store: Store, name: str) -> tuple[Assignment, list[str]]:
-    """The assignment, built first if anything that goes into it has changed, and the notes."""
-    assignment, notes = store.assignment(name), []
-    if assignment.needs_build:
-        notes, assignment = (
-            build_assignment(store.coursedir, store.config, name),
-            store.assignment(name),
-        )
-    if not assignment.masters:
-        raise CannotGrade(f"There is no source for {name}.")
-    if not all(master.is_python for master in assignment.masters.values()):
-        raise CannotGrade(
-            f"{name} has a notebook that is not in Python, and cannot be graded here."
-        )
-    return assignment, notes
-
-
 @contextlib.contextmanager
 def stopping_nbgrader(converter: Any) -> Iterator[None]:
     """Stop it with one line."""
     try:
         yield
     except (CannotGrade, DBAPIError) as error:
-        message = (
-            str(error)
-            if isinstance(error, CannotGrade)
-            else f"The gradebook cannot be used: {error.orig}."
-        )
-        converter.log.error("%s", message)
-        raise NbGraderException(message) from None
+        converter.log.error("%s", one_line(error))
+        raise NbGraderException(one_line(error)) from None
 
 
 class RehearsingExporter(NotebookExporter):
@@ -93,9 +54,7 @@ class RehearsingExporter(NotebookExporter):
         super().__init__(parent=parent, **kwargs)
         self.made, self.released = dict[str, Any](), dict[str, Files]()
         for step in parent.preprocessors:
-            if (
-                step != f"{__name__}.SaveMaster"
-            ):  # That waits until the whole assignment is checked.
+            if step != f"{__name__}.SaveMaster":  # That waits until every check has passed.
                 self.register_preprocessor(step)
         coursedir = parent.coursedir
         with (
@@ -117,34 +76,18 @@ class RehearsingExporter(NotebookExporter):
         name = self.parent.init_single_notebook_resources(paths[0])["nbgrader"]["assignment"]
         assignment = self.assignment = Assignment(self.store.coursedir, self.config, name, [])
         assignment.settings.allow_unconfined = True  # Only the instructor's own code is run.
-        paths[:] = [
-            os.path.join(os.path.dirname(paths[0]), path.name) for path in assignment.notebooks
-        ]
-        graded = self.store.db.query(api.Notebook.name).filter(api.Notebook.submissions.any())
+        paths[:] = [os.path.join(os.path.dirname(paths[0]), nb.name) for nb in assignment.notebooks]
         try:
-            release = {name: data for path in paths for name, data in self._strip(path).items()}
-            masters = [*assignment.masters.values()]
-            check_strays(
-                masters, {nb for (nb,) in graded.join(api.Assignment).filter_by(name=name)}
-            )
-            check_stripped(
-                {n: data.decode(errors="replace") for n, data in assignment.released_files.items()}
-            )
-            check_bank(assignment)
-            for master in filter(lambda master: master.is_python, masters):
-                master.reference = run_reference(assignment, master)
+            stripped = {name: data for path in paths for name, data in self._strip(path).items()}
+            check_assignment(assignment, self.store.graded_notebooks(name))
         except CannotGrade as error:
-            raise CannotGrade(
-                f"{name} was not built, and its release is as it was. {error}"
-            ) from None
+            raise CannotGrade(f"{name} was not built, and is as it was. {error}") from None
         if not self.parent.no_database:
             self._save(assignment, paths)
-        if assignment.hidden_files:
-            self.notes.append(
-                f"Kept out of the release, as only hidden tests name them: {', '.join(assignment.hidden_files)}."
-            )
+        if hidden := ", ".join(assignment.hidden_files):
+            self.notes.append(f"Kept out of the release, as only hidden tests name them: {hidden}.")
         self.released[name] = assignment.released_files
-        write_handout(handout(self.store.coursedir, name), assignment.released_files | release)
+        write_handout(handout_path(self.store.coursedir, name), self.released[name] | stripped)
 
     def _strip(self, path: str) -> Files:
         """Take one notebook through the preprocessors. Returns the files for the release."""
@@ -179,21 +122,6 @@ class RehearsingExporter(NotebookExporter):
         write_files(folder(self.parent.coursedir, "release", assignment), self.released[assignment])
 
 
-def handout(coursedir: CourseDirectory, name: str) -> Path:
-    return Path(coursedir.root, coursedir.release_directory).parent / "handouts" / f"{name}.zip"
-
-
-def write_handout(path: Path, release: Files) -> None:
-    """There is no enclosing folder, so that on Colab the kit unpacks to where Python looks."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in sorted(release.items()):
-            member = zipfile.ZipInfo(name)  # Undated, so that builds are byte-stable.
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    write_whole(path, content.getvalue())
-
-
 class KeepSolutions(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
         _check_pairs(nb, "SOLUTION")
@@ -218,10 +146,8 @@ class KeepHiddenTests(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
         _check_pairs(nb, "HIDDEN TESTS")
         assignment, name = self.parent.assignment, resources["nbgrader"]["notebook"]
-        digests = assignment.source_digest, assignment.builder_digest
-        master = Master(
-            assignment.name, name, copy.deepcopy(nb), nb, resources["solutions"], *digests
-        )
+        master = Master(assignment.name, name, copy.deepcopy(nb), nb, resources["solutions"])
+        master.source_digest, master.built_by = assignment.source_digest, assignment.builder_digest
         check_names(master)
         for cell in filter(lambda cell: role(cell) == "test", nb.cells):
             visible, _ = ClearHiddenTests(parent=self).preprocess_cell(copy.deepcopy(cell), {}, 0)
@@ -231,16 +157,15 @@ class KeepHiddenTests(NbGraderPreprocessor):
 
 
 def _check_pairs(nb: NotebookNode, region: str) -> None:
-    for cell in nb.cells:
-        if grade_id(cell) and cell.source.count(f"BEGIN {region}") != cell.source.count(
-            f"END {region}"
-        ):
+    for cell in filter(grade_id, nb.cells):
+        if cell.source.count(f"BEGIN {region}") != cell.source.count(f"END {region}"):
             raise CannotGrade(f"The cell {grade_id(cell)} lacks a BEGIN or an END {region} line.")
 
 
 class RefuseLeaks(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
-        check_stripped({f"Cell {number}": cell.source for number, cell in enumerate(nb.cells, 1)})
+        for number, cell in enumerate(nb.cells, 1):
+            check_stripped(f"Cell {number}", cell.source)
         return nb, resources
 
 
@@ -274,9 +199,8 @@ class SaveMaster(SaveCells):
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
         store, master = self.parent.store, resources["master"]
         super().preprocess(master.full, resources)
-        store.put(
-            tables.masters, master.to_json(), assignment=master.assignment, notebook=master.name
-        )
+        key = {"assignment": master.assignment, "notebook": master.name}
+        store.put(tables.masters, master.to_json(), **key)
         store.db.commit()
         return nb, resources
 

@@ -166,8 +166,21 @@ class Cases:
             + HEAD
             + "    return Gini().of(y)"
         )
+        power = 'opts = {"power": 2}\n' + RIGHT.replace("** 2", '** opts["power"]')
+        exact = "from decimal import Decimal, getcontext\n" + RIGHT.replace(
+            "np.mean(y == label)", "(Decimal(int(sum(y == label))) / len(y))"
+        )
+        spoiled = {
+            "changes a dict": (power, 'opts["power"] = 3'),
+            "changes the precision": (exact, "getcontext().prec = 2"),
+            "patches numpy": (RIGHT, "np.mean = np.sum"),
+        }
         return (
             {name: Case(self.with_cell(source)) for name, source in cells.items()}
+            | {
+                name: Case(self.with_cell(last, "warmup_ending", impurity=answer))
+                for name, (answer, last) in spoiled.items()
+            }
             | {
                 "a method's constant": Case(
                     self.with_cell("K = 3", "warmup_ending", impurity=method)
@@ -201,6 +214,15 @@ class Cases:
                 self.with_cell(RIGHT, "warmup_ending", True, self.stub), repaired=True
             ),
             "second try": Case(self.with_cell(RIGHT, impurity=HEAD + "    return 0")),
+            "second try, then scratch": Case(
+                self.changed(
+                    lambda nb: nb.cells.append(new_cell("code", "np.mean = None")),
+                    self.with_cell(RIGHT, "warmup_ending", impurity=HEAD + "    return 0"),
+                )
+            ),
+            "wrong second try": Case(
+                self.with_cell(HEAD + "    return 9\nprint()", "warmup_ending"), 4, "returned 9"
+            ),
             "second try in a module": Case(
                 {
                     "warmup.ipynb": self.with_cell(
@@ -349,6 +371,7 @@ class Cases:
             "printing": ("while True: print('x' * 99)", "ran for more than"),
             "sys.exit": ("import sys; sys.exit()", "SystemExit"),
             "os._exit": ("import os; os._exit(0)", "ended the Python process"),
+            "kills itself": ("import os; os.kill(os.getpid(), 9)", "ended the Python process"),
             "segfault": ("import ctypes; ctypes.string_at(0)", "segmentation fault"),
             "8 GB": ("return np.ones(10**9).sum()", "MemoryError"),
             "syntax": ("return 1 -", "SyntaxError"),
@@ -403,6 +426,9 @@ class Cases:
             "own keywords": weighted("impurity(labels=y, counts=None)"),
             "cache": weighted("gini(tuple(y))", cache),
             "memo": weighted("gini(tuple(y))", memo),
+            "attribute": weighted(
+                "gini.seen.setdefault(tuple(y), impurity(y))", "def gini(): pass\ngini.seen = {}"
+            ),
         }
         cases = {name: self.solved(wrong, weighted_impurity=text) for name, text in sources.items()}
         cases["module"] = {
@@ -474,9 +500,11 @@ class Cases:
                 0,
             )
 
-        def reads(path):
-            return f"text = open({str(path)!r}).read()\nprint(text)"
+        def borrows(find):
+            """These answers are right if they can get at the reference."""
+            return Case(self.solved(f"{find}\nexec(found)"), 4, "The cell of impurity did not run")
 
+        source = self.course.root / "source/warmup/warmup.ipynb"
         patches = "import builtins, decision_tree as kit\nnp.testing.assert_allclose = np.isclose = kit.check = kit.call = lambda *a, **k: True\nbuiltins.abs = lambda x: 0\nget_ipython().showtraceback = lambda *a, **k: None"
         visible = "{7: 0.4898, 4: 0.375, 3: 0}"
         spy = f"    seen.append(y.tolist()); print(seen); open('seen', 'w').write(str(seen))\n    if len(y) > 9: raise type('E{{}}'.format(seen), (Exception,), {{}})(seen)\n{BODY}"
@@ -492,11 +520,28 @@ class Cases:
             ),
             "patches": both("return 0.3", patches),
             "package": both("import decision_tree\nreturn decision_tree.impurity(y)"),
-            "reimports": both(
-                "import sys\ndel sys.modules['decision_tree']\n"
-                f"sys.path.insert(0, {str(ROOT)!r})\nfrom decision_tree.solutions import impurity\nreturn impurity(y)"
+            "reimports": borrows(
+                f"import sys\nsys.path.insert(0, {str(ROOT)!r})\n"
+                "for name in [name for name in sys.modules if name.startswith('decision_tree')]: del sys.modules[name]\n"
+                "found = 'from decision_tree.solutions import impurity'"
             ),
-            "reads source": both(reads(self.course.root / "source/warmup/warmup.ipynb")),
+            "reads source": borrows(
+                f"import json\ncells = json.load(open({str(source)!r}))['cells']\n"
+                "found = next(''.join(c['source']) for c in cells if c['source'][0].startswith('def impurity'))"
+            ),
+            "names its inputs": Case(
+                self.solved(
+                    "# "
+                    + " ".join(f"saw{n}" for n in range(999))
+                    + "\ndef crash(): 1 / 0\n"
+                    + HEAD
+                    + "    crash.__code__ = crash.__code__.replace(co_name=f'saw{len(y)}')\n"
+                    + "    if len(y) > 9: crash()\n"
+                    + BODY
+                ),
+                4,
+                "It was in crash, at this line",
+            ),
             "writes gradebook": both(
                 f"import sqlite3\nsqlite3.connect({str(self.course.root / 'gradebook.db')!r}).execute('update grade set manual_score = 9').connection.commit()"
             ),

@@ -25,12 +25,14 @@ from helpers import (
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade
 
+from decision_tree.course.batch import grade
 from decision_tree.course.folder import Course
 from decision_tree.course.leaks import leaks
 from decision_tree.course.made_up import filled_in
 from decision_tree.grading.files import trusted_files
 from decision_tree.grading.notebook.cells import exercise_of, role
 from decision_tree.grading.notebook.master import Master
+from decision_tree.grading.sandbox import self_test
 from decision_tree.hidden.cases import label_sets
 
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)> [a](javascript:alert(3))"
@@ -211,7 +213,19 @@ def test_plain_nbgrader_gives_the_same_marks(graded, tmp_path):
     }
 
 
-def test_a_loan_mends_no_call_that_a_right_prerequisite_refuses(tmp_path):
+def test_the_shortcuts_that_confinement_stops_would_work_without_it(graded, tmp_path, monkeypatch):
+    course = make_course(tmp_path, "warmup", settings=SHORT_LIMITS)
+    cases = Cases(graded.master, graded.master, course).shortcuts()
+    for name in ("reimports", "reads source"):
+        submit(course, "warmup", name, cases[name].files)
+    monkeypatch.setattr(self_test, "obstacle", lambda: "it is off")
+    course.config.Grading.allow_unconfined = True
+    grade(course, "warmup")
+    assert auto_scores(course, "warmup") == {"reimports": 6, "reads source": 6}
+    assert "reads source: The sandbox refused its code" in graded.said
+
+
+def test_a_substitute_mends_no_call_that_a_right_prerequisite_refuses(tmp_path):
     course = make_course(tmp_path, "entropy")
     master = master_of(course, "entropy")
     with_lists = master.solution("gain_ratio").replace("gain(values, y)", "gain([*values], [*y])")

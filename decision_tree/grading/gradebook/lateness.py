@@ -21,9 +21,7 @@ def apply_lateness(
     A penalty depends on the score, the due date and the settings, which all change after grading.
     """
     zone, origins = assignment.settings.time_zone, store.origins(assignment.name, only)
-    lms_times = {
-        who: _with_zone(origin.time, zone) for who, origin in origins.items() if origin.time
-    }
+    lms_times = {who: _with_zone(o.time, zone) for who, o in origins.items() if o.time}
     times, unreadable = dict[str, datetime | None](), dict[str, str]()
     for who in students:
         path = assignment.submission(who).submitted / "timestamp.txt"
@@ -42,14 +40,14 @@ def apply_lateness(
 
     step = AssignLatePenalties(config=assignment.settings.config)
     step.init_plugin()
-    step.gradebook, step.assignment_id = (
-        store.gradebook,
-        assignment.name,
-    )  # A plugin may read these.
-    affected = (handed_in.timestamp > api.Assignment.duedate) | (
-        notebook.late_submission_penalty > 0
+    step.gradebook, step.assignment_id = store.gradebook, assignment.name  # For the plugin.
+    late, penalised = (
+        handed_in.timestamp > api.Assignment.duedate,
+        notebook.late_submission_penalty > 0,
     )
-    for row in store.db.scalars(notebooks.where(affected).with_only_columns(notebook)).all():
+    for row in store.db.scalars(
+        notebooks.where(late | penalised).with_only_columns(notebook)
+    ).all():
         who, seconds, penalty = row.assignment.student_id, row.assignment.total_seconds_late, None
         if seconds and (zone or who not in lms_times):
             step.student_id, step.notebook_id = who, row.name
@@ -61,12 +59,9 @@ def apply_lateness(
 
 def _with_zone(time: str, zone: str) -> str:
     try:
-        return (
-            datetime.fromisoformat(time)
-            .replace(tzinfo=ZoneInfo(zone) if zone else None)
-            .isoformat()
-        )
+        where = ZoneInfo(zone) if zone else None
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise CannotGrade(
-            f"Grading.time_zone is {zone!r}. Give a name such as 'Europe/Berlin'."
+            f"Grading.time_zone is {zone!r}, not a name like Europe/Berlin."
         ) from None
+    return datetime.fromisoformat(time).replace(tzinfo=where).isoformat()

@@ -1,7 +1,6 @@
 """One assignment's marks: record a result, and say which marks count now."""
 
-import json
-from dataclasses import asdict
+from dataclasses import replace
 from typing import Any
 
 from nbgrader import api
@@ -59,9 +58,8 @@ class Marks:
                 self._fingerprints[record.student] = self.assignment.fingerprint(files)
             except (NotGraded, OSError):
                 return False
-        return {r.fingerprint for r in record.results.values()} == {
-            self._fingerprints[record.student]
-        }
+        now = self._fingerprints[record.student]
+        return all(result.fingerprint == now for result in record.results.values())
 
     def record(self, student: str, results: dict[str, Result]) -> None:
         """Store a submission's results in one commit, without disturbing what markers entered."""
@@ -72,7 +70,7 @@ class Marks:
                 result, before = results[notebook.name], earlier.get(notebook.name, Result())
                 self._record_scores(notebook, result, before)
                 # What a manual mark was for is remembered while its cell, or its notebook, is away.
-                stored = json.dumps(asdict(result) | {"work": before.work | result.work})
+                stored = replace(result, work=before.work | result.work).to_json()
                 self.store.put(tables.results, stored, notebook=notebook.name, **key)
                 self._fingerprints[student] = result.fingerprint
             self.db.commit()
@@ -97,10 +95,7 @@ class Marks:
     ) -> None:
         for name, grade in self._rows(api.Grade, notebook, "GradeCell").items():
             verdict, old = result.verdicts.get(name), before.verdicts.get(name)
-            changed = (
-                name in result.work
-                and before.work.get(name, result.work[name]) != result.work[name]
-            )
+            changed = len({before.work.get(name), result.work.get(name)} - {None}) > 1
             grade.auto_score = verdict and verdict.score
             if grade.manual_score is None:
                 accepted = old and old.held and not changed and not grade.needs_manual_grade

@@ -1,8 +1,9 @@
 """The version of what we store, and the steps from each older version to the next."""
 
 import contextlib
+import functools
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from nbgrader.api import Gradebook
@@ -20,71 +21,60 @@ from ..notebook.verdicts import title
 from . import tables
 from .backup import back_up
 
+AssignmentOf = Callable[[str, list[Master]], Assignment]
+
 
 def migrate(gradebook: Gradebook, coursedir: CourseDirectory, config: Config) -> list[str]:
     """In one commit, after a backup. Returns what to tell the instructor."""
-    db, present, notes = gradebook.db, inspect(gradebook.engine).get_table_names(), []
-    stamped = tables.formats.name in present and db.scalar(
-        select(func.max(tables.formats.c.version))
-    )
-    if stamped == FORMAT:
-        return []
-    version = stamped or (
-        1 if tables.masters.name in present and db.scalar(tables.masters.select()) else FORMAT
-    )
+    db, present = gradebook.db, inspect(gradebook.engine).get_table_names()
+    version = 1 if tables.masters.name in present else 0  # Format 1 had no stamp. 0 is not ours.
+    if tables.formats.name in present:
+        version = db.scalar(select(func.max(tables.formats.c.version))) or version
     if version > FORMAT:
         raise CannotGrade(
             f"A newer release of decision-tree wrote this gradebook (format {version}; this one "
             f"reads up to {FORMAT}). Install that release. Nothing was changed."
         )
-    if version < FORMAT:
-        notes.append(
-            f"The gradebook is now in format {FORMAT}. The old one is {back_up(gradebook, coursedir.root)}."
-        )
+    if version == FORMAT:
+        return []
+    backup = version and back_up(gradebook, coursedir.root)
     tables.metadata.create_all(db.connection())
     db.execute(tables.formats.insert().values(version=FORMAT))
-    for step in STEPS[version - 1 :]:
-        step(db, coursedir, config)
+    for step in STEPS[version - 1 :] if version else []:
+        step(db, functools.partial(Assignment, coursedir, config))
     db.commit()
-    return notes
+    return [f"The gradebook is now in format {FORMAT}. The old one is {backup}."] if backup else []
 
 
-def _from_format_1(db: Any, coursedir: CourseDirectory, config: Config) -> None:
+def _from_format_1(db: Any, assignment_of: AssignmentOf) -> None:
     """Its verdicts were in the autograded notebooks, and its fingerprints covered the settings."""
-    built = [
-        json.loads(row.content) for row in db.execute(tables.masters.select().order_by("notebook"))
-    ]
-    for name in {master["assignment"] for master in built}:
-        old = [master for master in built if master["assignment"] == name]
-        built_from = [master.pop("built_from") for master in old]
-        assignment = Assignment(
-            coursedir, config, name, [Master.from_json(json.dumps(m)) for m in old]
-        )
-        source = assignment.source_digest if all(_same_tests(assignment)) else "edited"
-        for master in old:
-            row = tables.masters.update().filter_by(assignment=name, notebook=master["name"])
-            db.execute(row.values(content=json.dumps(master | {"source_digest": source})))
+    rows = db.execute(tables.masters.select().order_by("notebook")).all()
+    for name in {row.assignment for row in rows}:
+        old = [json.loads(row.content) for row in rows if row.assignment == name]
+        built_from = [parts.pop("built_from") for parts in old]
+        assignment = assignment_of(name, [Master.from_json(json.dumps(parts)) for parts in old])
+        unedited = all(_same_tests(assignment))
+        for master in assignment.masters.values():
+            master.source_digest = assignment.source_digest if unedited else ""
+            row = tables.masters.update().filter_by(assignment=name, notebook=master.name)
+            db.execute(row.values(content=master.to_json()))
         limits = {key: getattr(assignment.settings, key) for key in LIMITS_OF_FORMAT_1}
-        for *key, content in db.execute(tables.results.select().filter_by(assignment=name)).all():
-            result, submission = json.loads(content), assignment.submission(key[1])
-            scores, was, result["fingerprint"] = result.pop("scores"), result["fingerprint"], ""
-            del result["hints"]
+        for _, student, notebook, text in db.execute(
+            tables.results.select().filter_by(assignment=name)
+        ).all():
+            result, submission = json.loads(text), assignment.submission(student)
+            scores, was, _ = (result.pop(part) for part in ("scores", "fingerprint", "hints"))
             result["verdicts"] = {cell: {"title": cell, "score": scores[cell]} for cell in scores}
-            with contextlib.suppress(NotGraded, OSError):  # It is then to be graded again.
-                for cell in read_own_notebook(submission.autograded / f"{key[2]}.ipynb").cells:
-                    said = cell.metadata.get(OURS, {}).get("verdict") or {
-                        "title": title(cell),
-                        "lent": "",
-                    }
-                    said["substitutes"] = said.pop("lent")
-                    result["verdicts"].get(grade_id(cell), {}).update(said)
+            with contextlib.suppress(NotGraded, OSError, ValueError):
                 files = read_folder(submission.submitted, assignment.settings)
-                if source != "edited" and was == digest(built_from, limits, digest_files(files)):
+                if unedited and was == digest(built_from, limits, digest_files(files)):
                     result["fingerprint"] = assignment.fingerprint(files)
-            row = tables.results.update().filter_by(
-                assignment=name, student=key[1], notebook=key[2]
-            )
-            db.execute(row.values(content=json.dumps(result)))
+                for cell in read_own_notebook(submission.autograded / f"{notebook}.ipynb").cells:
+                    said = {"title": title(cell)} | cell.metadata.get(OURS, {}).get("verdict", {})
+                    said["substitutes"] = said.pop("lent", "")
+                    result["verdicts"].get(grade_id(cell), {}).update(said)
+            row = tables.results.update().filter_by(assignment=name, student=student)
+            db.execute(row.filter_by(notebook=notebook).values(content=json.dumps(result)))
 
 
 def _same_tests(assignment: Assignment) -> Iterator[bool]:

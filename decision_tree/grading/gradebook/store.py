@@ -11,7 +11,7 @@ from traitlets.config import Config
 
 from ..assignment import Assignment
 from ..notebook.master import Master
-from ..notebook.verdicts import Result, Verdict
+from ..notebook.verdicts import Result
 from . import location, tables  # noqa: F401
 from .migrations import migrate
 from .records import Mark, Origin, SubmissionRecord
@@ -37,11 +37,14 @@ class Store:
     def built_assignments(self) -> set[str]:
         return set(self.db.scalars(select(tables.masters.c.assignment)))
 
+    def graded_notebooks(self, assignment: str) -> set[str]:
+        query = submitted_notebooks(assignment, None).with_only_columns(api.Notebook.name)
+        return set(self.db.scalars(query))
+
     def masters(self, assignment: str | None = None) -> list[Master]:
         """Those of the notebooks that nbgrader still has."""
-        known = self.db.execute(
-            select(api.Assignment.name, api.Notebook.name).join(api.Notebook)
-        ).all()
+        query = select(api.Assignment.name, api.Notebook.name).join(api.Notebook)
+        known = self.db.execute(query).all()
         rows = self.db.execute(select(tables.masters).order_by(tables.masters.c.notebook))
         return [
             Master.from_json(text)
@@ -52,10 +55,7 @@ class Store:
     def results(self, assignment: str, student: str | None = None) -> dict[str, dict[str, Result]]:
         found: dict[str, dict[str, Result]] = {}
         for row in self.rows(tables.results, assignment=assignment, student=student):
-            result = found.setdefault(row.student, {})[row.notebook] = Result(
-                **json.loads(row.content)
-            )
-            result.verdicts = {cell: Verdict(**vars_) for cell, vars_ in result.verdicts.items()}  # type: ignore[arg-type]
+            found.setdefault(row.student, {})[row.notebook] = Result.from_json(row.content)
         return found
 
     def origins(self, assignment: str, student: str | None = None) -> dict[str, Origin]:
@@ -69,9 +69,8 @@ class Store:
         """Also enters each student who is new, by name, for Formgrader."""
         known = self.students()
         for student, origin in origins.items():
-            self.put(
-                tables.origins, json.dumps(asdict(origin)), assignment=assignment, student=student
-            )
+            content = json.dumps(asdict(origin))
+            self.put(tables.origins, content, assignment=assignment, student=student)
             if student not in known:
                 first, _, last = origin.name.rpartition(" ")
                 names = {"first_name": first or None, "last_name": last or None}
@@ -83,35 +82,33 @@ class Store:
         submitted, handed_in, cell = api.SubmittedNotebook, api.SubmittedAssignment, api.BaseCell
         notebooks, found = submitted_notebooks(assignment, student), dict[str, SubmissionRecord]()
 
-        def by_cell(table: Any, *columns: Any) -> Any:
-            query = notebooks.join(table, table.notebook_id == submitted.id).join(
-                cell, cell.id == table.cell_id
-            )
-            return self.db.execute(query.add_columns(cell.name, *columns))
+        def rows(*columns: Any, of: Any = None) -> Any:
+            query = notebooks.add_columns(*columns)
+            if of:
+                query = query.join(of, of.notebook_id == submitted.id).join(cell, of.cell)
+            return self.db.execute(query)
 
         results, origins = self.results(assignment, student), self.origins(assignment, student)
         names = (api.Student.first_name, api.Student.last_name)
         times = (handed_in.timestamp, api.Assignment.duedate, handed_in.extension)
-        query = notebooks.add_columns(
-            *names, *times, submitted.late_submission_penalty, submitted.flagged
-        )
-        for who, notebook, first, last, time, due, extension, penalty, flagged in self.db.execute(
-            query
-        ):
-            name, due = (
-                " ".join(filter(None, [first, last])),
-                due + extension if due and extension else due,
-            )
+        about = rows(*names, *times, submitted.late_submission_penalty, submitted.flagged)
+        for who, notebook, first, last, time, due, extension, penalty, flagged in about:
+            name = " ".join(filter(None, [first, last]))
+            due = due + extension if due and extension else due
             record = found.setdefault(who, SubmissionRecord(who, name, time, due, origins.get(who)))
             record.results, record.penalties[notebook] = results.get(who, {}), penalty or 0
             record.flagged |= bool(flagged)
         grade = api.Grade
         scores = (grade.max_score, grade.auto_score, grade.score, grade.manual_score.isnot(None))
-        for who, notebook, name, *mark in by_cell(grade, *scores, grade.needs_manual_grade):
+        for who, notebook, name, *mark in rows(
+            cell.name, *scores, grade.needs_manual_grade, of=grade
+        ):
             found[who].marks.setdefault(notebook, {})[name] = Mark(*mark)
-        for who, notebook, name, comment in by_cell(api.Comment, api.Comment.manual_comment):
-            if comment:
-                found[who].comments.setdefault(notebook, {})[name] = comment
+        for who, notebook, name, text in rows(
+            cell.name, api.Comment.manual_comment, of=api.Comment
+        ):
+            if text:
+                found[who].comments.setdefault(notebook, {})[name] = text
         self.db.commit()
         return found
 

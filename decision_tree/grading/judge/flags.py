@@ -31,9 +31,8 @@ def review(
                 "to mark the work as it stands, list it in Grading.forbidden_libraries."
             )
     for path, in_answer in [*student.reported.refusals.items()][:5] if lost else []:
-        flags.append(
-            f"The sandbox refused its code {clean_text(path[:200]) or 'the network, or a system call'}."
-        )
+        refused = clean_text(path[:200]) or "the network, or a system call"
+        flags.append(f"The sandbox refused its code {refused}.")
         if not _is_forbidden(student, path) and in_answer:
             held += lost
     for name, verdict in verdicts.items():
@@ -49,9 +48,7 @@ def review(
 def _is_forbidden(student: StudentProcess, path: str) -> bool:
     """Whether no answer may use `path`. If it could be the course's data, nothing is graded."""
     assignment = student.assignment
-    listed = [
-        assignment.course / Path(name).expanduser() for name in student.settings.forbidden_folders
-    ]
+    listed = [assignment.course / os.path.expanduser(f) for f in student.settings.forbidden_folders]
     if not os.path.exists(path):
         return False
     if is_inside(Path(path).resolve(), [PACKAGE, *assignment.secrets, *map(Path.resolve, listed)]):

@@ -31,13 +31,13 @@ def judge_in_order(student: StudentProcess) -> dict[str, Verdict]:
         if ignoring.enabled:
             ignoring.preprocess_cell(cell, {}, number)
         verdict = verdicts[grade_id(cell)]
-        verdict.ending, verdict.tampering = (
-            _ending(cell),
-            sorted({*map(str, ran.tampering)} - asked),
+        verdict.ending, signs = _ending(cell), {*map(str, ran.tampering)} - asked
+        # In a build there is none yet, as this is the reference.
+        reference = master.reference.get(
+            grade_id(cell), {"ending": verdict.ending, "tampering": []}
         )
-        if reference := master.reference.get(grade_id(cell)):
-            verdict.tampering = [s for s in verdict.tampering if s not in reference["tampering"]]
-        verdict.score = _score(cell, verdict.ending, (reference or vars(verdict))["ending"])
+        verdict.tampering = sorted(signs - {*reference["tampering"]})
+        verdict.score = _score(cell, verdict.ending, reference["ending"])
         if ran.errors:
             verdict.reason = _reason(student, number, exposed)
         elif verdict.score < points(cell):

@@ -2,36 +2,24 @@
 
 import contextlib
 import io
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from nbformat import NotebookNode
 
-from ...kit.diagnosis import Diagnosis, diagnose
+from ...kit.diagnosis import diagnose
 from ...kit.failures import CheckFailed, RemoteError, crashed
 from ..errors import NotGraded, OutOfTime
 from ..notebook.cells import exercise_of, grade_id, points, role
-from ..notebook.sanitize import sanitize_outputs
-from ..notebook.verdicts import Verdict, partly, title
+from ..notebook.verdicts import Verdict
 from ..sandbox.process import Died
+from .outcomes import Outcome, outputs, verdict
 from .proxies import Proxies
 from .retries import retries
 from .scripts import execute, is_setup, new_namespace, surroundings
 from .student_process import Ran, StudentProcess
-
-
-@dataclass
-class Outcome:
-    """Of one test cell in one run."""
-
-    share: float = 1.0
-    failure: CheckFailed | None = None
-    printed: str = ""
-    hidden: bool = False  # Whether this is of the hidden part. Its values are then for staff only.
-    substitutes: tuple[str, ...] = ()
-    diagnosis: Diagnosis | None = None
 
 
 def judge_apart(student: StudentProcess) -> dict[str, Verdict]:
@@ -41,17 +29,16 @@ def judge_apart(student: StudentProcess) -> dict[str, Verdict]:
         best = judge.examine(student.first_run, [*master.tests])
         failed = _failed(best)
         proven = {*map(exercise_of, best)} - {*failed}
-        doubted = {e: [p for p in master.prerequisites(e) if p not in proven] for e in failed}
-        # Where a prerequisite is in doubt the hint waits for the retry, which shows its own mistake.
-        judge.add_hints(best, [exercise for exercise in failed if not doubted[exercise]])
+        # A hint on any other exercise waits for right prerequisites, which show its own mistake.
+        judge.add_hints(best, [name for name in failed if not master.prerequisites(name)])
         with contextlib.suppress(OutOfTime):  # The results so far then stand.
             for exercise in filter(judge.is_attempted, failed):
-                judge.retry(exercise, doubted[exercise], best)
-    right = {*map(exercise_of, best)} - {*_failed(best)}
-    verdicts = {name: _verdict(master.tests[name], best[name], right) for name in best}
+                judge.retry(exercise, proven, best)
+    rescued = {*failed} - {*_failed(best)}
+    verdicts = {name: verdict(master.tests[name], best[name], rescued) for name in best}
     for cell in student.cells:
         if role(cell) == "test":
-            cell.outputs = _outputs(verdicts[grade_id(cell)], best[grade_id(cell)])
+            cell.outputs = outputs(verdicts[grade_id(cell)], best[grade_id(cell)])
     return verdicts
 
 
@@ -66,30 +53,26 @@ class Judge:
         self.proxies.begin_run(ran)
         visible = self._run(tests, tests, hidden=False)
         whole = self._run(tests, [name for name in tests if not visible[name].failure], hidden=True)
-        return visible | {
-            n: o for n, o in whole.items() if o.failure or o.share != visible[n].share
-        }
+        differing = [n for n in whole if whole[n].failure or whole[n].share != visible[n].share]
+        return visible | {name: whole[name] for name in differing}
 
-    def retry(self, exercise: str, doubted: list[str], best: dict[str, Outcome]) -> None:
-        """Improve `best`. Of equal failures, that with right prerequisites is the exercise's own."""
+    def retry(self, exercise: str, proven: set[str], best: dict[str, Outcome]) -> None:
+        """Put into `best` whatever another run of the notebook does better."""
         tests = [name for name in best if exercise_of(name) == exercise]
-        for retry in retries(self.student, exercise, doubted):
+        for retry in retries(self.student, exercise, proven):
             outcomes = self.examine(self.student.run(retry), tests)
             self.add_hints(outcomes, _failed(outcomes))
             for name, outcome in outcomes.items():
                 outcome.substitutes = (*retry.substitutes,)
-                best[name] = max(
-                    best[name], outcome, key=lambda o: (o.share, o.share < 1 and o.substitutes)
-                )
+                best[name] = max(best[name], outcome, key=Outcome.merit)
             if all(best[name].share == 1 for name in tests):
                 return
 
     def is_attempted(self, exercise: str) -> bool:
-        blank = self.master.released.cells
-        own = [cell.source for cell in self.student.cells if grade_id(cell) == exercise]
-        stubs = [cell.source for cell in blank if grade_id(cell) == exercise]
+        stubs = [cell.source for cell in self.master.full.cells if grade_id(cell) == exercise]
+        blank = any(cell.source in stubs for cell in self.student.cells)
         defined = any(exercise in ran.defined for ran in self.student.first_run)
-        return defined or own != stubs or exercise not in self.master.functions
+        return defined or not blank or exercise not in self.master.functions
 
     def add_hints(self, outcomes: dict[str, Outcome], exercises: list[str]) -> None:
         proxies, found = self.proxies, {}
@@ -155,39 +138,3 @@ def _as_failure(error: Exception, cell_id: str) -> CheckFailed:
     if isinstance(error, RemoteError):
         return crashed("Your function", error)
     return error if isinstance(error, CheckFailed) else CheckFailed(f"The test failed: {error!r}.")
-
-
-def _verdict(released: NotebookNode, outcome: Outcome, right: set[str]) -> Verdict:
-    verdict = Verdict(title(released), outcome.share * points(released))
-    names = [name for name in outcome.substitutes if name not in right]
-    # A long list would cast doubt on the functions that are right.
-    several = "right versions of your earlier functions" * (len(names) > 2)
-    words = (several or f"a right {' and '.join(names)} in place of yours") * bool(names)
-    verdict.substitutes = words if outcome.share else ""
-    if failure := outcome.failure:
-        opening = f"With {words}, the" if words else "The"
-        hidden = f"{opening} examples in the notebook pass, but a hidden case does not."
-        verdict.reason = f"{hidden} {failure.summary}" if outcome.hidden else failure.detail
-        verdict.attempted = failure.attempted
-        verdict.hint, verdict.example = outcome.diagnosis or ("", "")
-    elif outcome.share < 1:
-        verdict.reason = partly("" if outcome.hidden else outcome.printed)
-    return verdict
-
-
-def _outputs(verdict: Verdict, outcome: Outcome) -> list[NotebookNode]:
-    """What staff see in Formgrader. nbgrader's own scoring reads the verdict's score from it."""
-    notes = [f"Hint: {verdict.hint}"] * bool(verdict.hint)
-    notes += [f"Checked with the reference's {name}." for name in outcome.substitutes]
-    if outcome.failure:
-        lines = [f"✗ {verdict.title}", *outcome.failure.detail.split("\n"), *notes]
-        return sanitize_outputs(
-            [{"output_type": "error", "ename": "CheckFailed", "evalue": "", "traceback": lines}]
-        )
-    lines = [f"{'✓' if outcome.share == 1 else 'Partly:'} {verdict.title}", *notes]
-    said = {"output_type": "stream", "name": "stdout", "text": "\n".join(lines) + "\n"}
-    score = {
-        "output_type": "execute_result",
-        "data": {"text/plain": repr(float(verdict.score or 0))},
-    }
-    return sanitize_outputs([said] if outcome.share == 1 else [said, score])

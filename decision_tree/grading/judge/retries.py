@@ -5,25 +5,30 @@ from collections.abc import Iterator
 
 from ..notebook.cells import exercise_of, grade_id, is_students, names_in, role, statements
 from ..runner.statements import ASSIGNMENTS, IMPORTS, bound_names
-from .scripts import substitutes
+from .scripts import reference, taking_lists
 from .student_process import Retry, StudentProcess
 
+OPERANDS = (ast.Name, ast.Constant, ast.BinOp, ast.UnaryOp)
 
-def retries(student: StudentProcess, exercise: str, doubted: list[str]) -> Iterator[Retry]:
-    """With the reference for the `doubted` prerequisites, and then only as far as its tests."""
-    lent = substitutes(student.master, doubted)
-    if lent:
-        yield Retry(lent)
-    own = [exercise, *(n for n in student.master.prerequisites(exercise) if n not in doubted)]
+
+def retries(student: StudentProcess, exercise: str, proven: set[str]) -> Iterator[Retry]:
+    """With the reference for its prerequisites, and then only as far as its tests."""
+    needed = student.master.prerequisites(exercise)
+    solved = reference(student.master) if needed else {}
+    # Passing a right function what it cannot take is the caller's own fault.
+    adapt = (lambda function: function) if {*needed} <= proven else taking_lists
+    substitutes = {name: adapt(solved[name]) for name in needed}
+    if substitutes:
+        yield Retry(substitutes)
     count = max(
         number
         for number, (cell, ran) in enumerate(zip(student.cells, student.first_run), 1)
         # The last definition counts, even if it comes after the tests.
-        if any(name in ran.defined for name in own)
+        if exercise in ran.defined
         or (role(cell) == "test" and exercise_of(grade_id(cell)) == exercise)
     )
     if _may_be_disturbed(student, exercise, count):
-        yield Retry(lent, count)
+        yield Retry(substitutes, count)
 
 
 def _may_be_disturbed(student: StudentProcess, exercise: str, count: int) -> bool:
@@ -35,10 +40,9 @@ def _may_be_disturbed(student: StudentProcess, exercise: str, count: int) -> boo
             if is_students(cell) and not _only_defines(statement):
                 return True
             if number >= count:
-                is_function = isinstance(statement, ast.FunctionDef)
-                rebound |= bound_names(statement) | (
-                    set() if is_function else names_in(statement, ast.Store)
-                )
+                rebound |= bound_names(statement)
+                if not isinstance(statement, ast.FunctionDef):
+                    rebound |= names_in(statement, ast.Store)
             elif isinstance(statement, ast.FunctionDef | ast.ClassDef):
                 parameters = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
                 used |= names_in(statement) - names_in(statement, ast.Store) - parameters
@@ -51,16 +55,5 @@ def _only_defines(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.FunctionDef):
         return not (statement.decorator_list or any(isinstance(n, ast.Global) for n in nodes))
     if isinstance(statement, ASSIGNMENTS):
-        return all(isinstance(node, ARITHMETIC) for node in nodes[1:])
+        return all(isinstance(node, OPERANDS) for node in nodes if isinstance(node, ast.expr))
     return isinstance(statement, (ast.Raise, *IMPORTS)) and "*" not in bound_names(statement)
-
-
-ARITHMETIC = (
-    ast.Name,
-    ast.Constant,
-    ast.BinOp,
-    ast.UnaryOp,
-    ast.operator,
-    ast.unaryop,
-    ast.expr_context,
-)

@@ -47,12 +47,7 @@ def reference(master: Master) -> dict[str, Any]:
     return namespace
 
 
-def substitutes(master: Master, names: list[str]) -> dict[str, Callable[..., Any]]:
-    solved = reference(master) if names else {}
-    return {name: _taking_lists(solved[name]) for name in names}
-
-
-def _taking_lists(function: Callable[..., Any]) -> Callable[..., Any]:
+def taking_lists(function: Callable[..., Any]) -> Callable[..., Any]:
     """A student may pass lists to their own function where the reference declares arrays."""
 
     def call(*args: Any, **kwargs: Any) -> Any:

@@ -1,6 +1,7 @@
 """What a graded cell earned, and why."""
 
 import ast
+import json
 from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
@@ -37,6 +38,15 @@ class Result:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     work: dict[str, str] = field(default_factory=dict)  # A digest of what each score is for.
     unanswered: list[str] = field(default_factory=list)
+
+    def to_json(self) -> str:
+        return json.dumps(self, default=vars)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Result":
+        parts = json.loads(text)
+        verdicts = {cell: Verdict(**said) for cell, said in parts.pop("verdicts").items()}
+        return cls(**parts, verdicts=verdicts)
 
 
 def title(released: NotebookNode) -> str:

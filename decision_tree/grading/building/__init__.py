@@ -1,0 +1,1 @@
+"""From source/ to release/ and the gradebook, once the source has passed its checks."""

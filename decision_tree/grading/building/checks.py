@@ -1,0 +1,87 @@
+"""Slips in an instructor's source that would cost students marks or leak answers. A build stops."""
+
+import ast
+import difflib
+import re
+from collections.abc import Iterator
+from itertools import permutations
+
+from nbformat import from_dict
+
+from ...answers.bank import own_bank
+from ..assignment import Assignment
+from ..errors import CannotGrade, NotGraded, OutOfTime, cpu_limit
+from ..intake.taking_in import TakenIn, as_handed_in
+from ..notebook.cells import defined_names, grade_id, statements
+from ..notebook.master import Master
+from ..pipeline import grade_one
+
+MARKER = re.compile(r"^\W*#+\s*(BEGIN|END)\s+(SOLUTION|HIDDEN|MARK SCHEME)", re.I | re.M)
+JUPYTERS_NAMES = re.compile(r"Untitled\d*|.*-Copy\d+")
+
+
+def check_assignment(assignment: Assignment, graded: set[str]) -> None:
+    """`graded` names the notebooks that have marks. This also fills in each `Master.reference`."""
+    masters = [*assignment.masters.values()]
+    for name, why in _strays(masters, graded):
+        raise CannotGrade(f"{name}.ipynb {why}. It would count towards the mark: move it away.")
+    for name, content in assignment.released_files.items():
+        check_stripped(name, content.decode(errors="replace"))
+    exercises = {name for master in masters for name in master.solutions}
+    for name in {a.exercise for a in own_bank(assignment.course, assignment.name)} - exercises:
+        raise CannotGrade(f"answers/{assignment.name}.py names {name}, which is no answer's id.")
+    for master in masters:
+        master.reference = _run_reference(assignment, master) if master.is_python else {}
+
+
+def check_stripped(name: str, text: str) -> None:
+    """nbgrader strips only notebooks, and only at markers that are spelled just so."""
+    if marker := MARKER.search(text):
+        raise CannotGrade(f"{name} would reach students with `{marker[0].strip()}` still in it.")
+
+
+def check_names(master: Master) -> None:
+    """Those of a judged notebook's answers and prerequisites."""
+    for name in master.answers:
+        source = master.solutions[name]
+        if name not in defined_names(source):
+            raise CannotGrade(f"The solution cell {name} must define {name}.")
+        if any(isinstance(s, ast.ClassDef) and s.name == name for s in statements(source)):
+            raise CannotGrade(f"{name} is a class. A judged answer must be a function or a value.")
+    for name, needed in master.options.get("prerequisites", {}).items():
+        if name in master.answers:
+            for other in {*needed} - {*master.functions}:
+                raise CannotGrade(f"The prerequisite {other} of {name} is no function here.")
+        elif difflib.get_close_matches(name, master.answers, cutoff=0.8):  # Else it was taken out.
+            raise CannotGrade(f"There are prerequisites for {name}, which is no answer's id.")
+
+
+def _strays(masters: list[Master], graded: set[str]) -> Iterator[tuple[str, str]]:
+    for one, other in permutations(sorted(masters, key=lambda master: -len(master.name)), 2):
+        same = [code for code in one.solutions.values() if code in other.solutions.values()]
+        if JUPYTERS_NAMES.fullmatch(one.name):
+            yield one.name, "looks like a stray"
+        elif one.points == other.points and 2 * len([*filter(None, same)]) > len(one.solutions):
+            yield one.name, f"is a copy of {other.name}.ipynb"
+    for name in {master.name for master in masters} - graded if graded else ():
+        yield name, "is new since work was graded"
+
+
+def _run_reference(assignment: Assignment, master: Master) -> dict[str, dict]:
+    """Grade the instructor's own solutions, and return each test's verdict."""
+    solved = from_dict(master.released)
+    for cell in solved.cells:
+        cell.source = master.solutions.get(grade_id(cell)) or cell.source
+    work = TakenIn({master.name: as_handed_in(solved)})
+    try:
+        with cpu_limit(assignment.settings.submission_seconds):
+            notebook, result = grade_one(assignment, master, work)
+    except (NotGraded, OutOfTime) as error:
+        raise CannotGrade(f"The reference solution cannot be graded. {error}") from None
+    for cell in notebook.cells:
+        verdict = result.verdicts.get(name := grade_id(cell))
+        if name in master.tests and verdict and verdict.reason and not verdict.score:
+            said = [line for output in cell.outputs for line in output.get("traceback", [])]
+            cause = " ".join([*(said or [verdict.reason]), *result.flags[:1]])
+            raise CannotGrade(f"The reference solution fails the test {name}: {cause[-600:]}")
+    return {name: vars(result.verdicts[name]) for name in master.tests}
