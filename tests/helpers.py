@@ -17,6 +17,7 @@ import psutil
 from click.testing import CliRunner
 from nbclient import NotebookClient
 from nbgrader.api import Gradebook
+from nbgrader.apps.api import NbGraderAPI
 
 from decision_tree.course.build import build
 from decision_tree.course.cli import main
@@ -146,6 +147,12 @@ def auto_scores(course, assignment):
     return {student: sum(found) if found else None for student, found in scores.items()}
 
 
+def buttons(course):
+    """What Formgrader's pages call, with the settings as they are now."""
+    course = Course(course.root)
+    return NbGraderAPI(course.layout, parent=course.app)
+
+
 def mark(course, assignment, student, cell, score, comment=None):
     """Do what Formgrader does when a marker enters a score."""
     with Gradebook(course.layout.db_url) as gradebook:
@@ -213,11 +220,12 @@ def instructor_cell(kind, name, source, points=None):
     return cell
 
 
-def write_source(course, assignment, cells, name=None):
+def write_source(course, assignment, cells, name=None, **options):
     kernel = {"name": "python3", "language": "python", "display_name": "Python 3"}
     path = course.path("source", assignment) / f"{name or assignment}.ipynb"
     path.parent.mkdir(exist_ok=True)
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
+    metadata = {"kernelspec": kernel, "decision_tree": options}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), path)
 
 
 def edit_source(course, assignment, edit):

@@ -23,7 +23,7 @@ def describe(assignment: str, summary: Summary) -> Iterator[str]:
     sections = {
         "Repaired": {s.student: s.repairs for s in graded if s.repairs},
         "For review": {s.student: s.flags for s in graded if s.flags},
-        "Late penalties": {s.student: [s.lateness] for s in graded if s.penalty},
+        "Late penalties": {s.student: s.penalty_notes for s in graded if s.penalty},
         "Not graded": {s.student: [s.problem] for s in records if s.problem},
     }
     for heading, notes in sections.items():

@@ -1,5 +1,6 @@
 """Prove an assignment, by building it afresh and grading made-up work in a folder apart."""
 
+import filecmp
 import html
 import re
 import tempfile
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..answers import Answer, load_bank
+from ..grading.building.handout import handout_path
 from ..grading.errors import CannotGrade
 from ..grading.files import trusted_files
 from ..grading.gradebook.records import SubmissionRecord
@@ -184,12 +186,16 @@ def _release_findings(
     course: Course, trial: Course, assignment: str, masters: list[Master]
 ) -> Iterator[Finding]:
     release = trusted_files(course.path("release", assignment))
-    current = release == trusted_files(trial.path("release", assignment))
-    yield Finding(
-        "the release",
-        "is current" if current else "differs from source/: run `decision-tree build`",
-        current,
-    )
+    handouts = [handout_path(either.layout, assignment) for either in (course, trial)]
+    are_current = {
+        "the release": release == trusted_files(trial.path("release", assignment)),
+        # Git ignores handouts, so a fresh clone has none.
+        "the handout": not handouts[0].exists()
+        or filecmp.cmp(handouts[0], handouts[1], shallow=False),
+    }
+    for subject, current in are_current.items():
+        said = "is current" if current else "differs from source/: run `decision-tree build`"
+        yield Finding(subject, said, current)
     texts = {name: as_text(name, content) for name, content in release.items()}
     for page in trial.path("feedback", assignment, "blank").glob("*.html"):
         texts[page.name] = html.unescape(re.sub("<[^>]*>", "", page.read_text(encoding="utf-8")))

@@ -68,25 +68,25 @@ class SubmissionExporter(NotebookExporter):
 
 
 class Reporting(NbGraderPreprocessor):
-    """Puts one step's part of the result into nbgrader's log, which Formgrader shows."""
+    """Puts one step's part of the record into nbgrader's log, which Formgrader shows."""
+
+    part: str
 
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
-        record, name = self.parent.record, resources["nbgrader"]["notebook"]
-        for note in self.notes(record, name):
-            self.log.warning("%s: %s", record.student, note)
+        record = self.parent.record
+        if resources["nbgrader"]["notebook"] == min(record.results):
+            for note in getattr(record, self.part):
+                self.log.warning("%s: %s", record.student, note)
         return nb, resources
 
 
 class Repair(Reporting):
-    def notes(self, record: Any, name: str) -> list[str]:
-        return record.results[name].repairs
+    part = "repairs"
 
 
 class RunAndJudge(Reporting):
-    def notes(self, record: Any, name: str) -> list[str]:
-        return record.results[name].flags
+    part = "flags"
 
 
 class Record(Reporting):
-    def notes(self, record: Any, name: str) -> list[str]:
-        return [record.lateness] if record.penalties[name] else []
+    part = "penalty_notes"

@@ -111,10 +111,14 @@ class RehearsingExporter(NotebookExporter):
         gradebook = self.store.gradebook
         if self.parent.create_assignment:
             gradebook.update_or_create_assignment(assignment.name)
-        for notebook in gradebook.find_assignment(assignment.name).notebooks:
-            if notebook.name not in assignment.masters:
-                self.notes += revise(self.store, notebook, {})
-                gradebook.remove_notebook(notebook.name, assignment.name)
+        stored = gradebook.find_assignment(assignment.name)
+        have = {notebook.name: notebook for notebook in stored.notebooks}
+        for name in have.keys() - assignment.masters.keys():
+            self.notes += revise(self.store, have[name], {}) if stored.submissions else []
+            gradebook.remove_notebook(name, assignment.name)
+        for name in assignment.masters.keys() - have.keys() if stored.submissions else ():
+            back = [api.SubmittedNotebook(assignment=work) for work in stored.submissions]
+            gradebook.add_notebook(name, assignment.name, submissions=back)
         for path in paths:
             SaveMaster(parent=self).preprocess(NotebookNode(), self.made[path][1])
 

@@ -16,6 +16,7 @@ from helpers import (
     submit,
 )
 
+from decision_tree.answers import load_bank
 from decision_tree.course.build import build
 from decision_tree.course.made_up import filled_in
 from decision_tree.course.verify import verify
@@ -63,12 +64,44 @@ def test_a_failed_build_leaves_the_old_release_whole(course):
 def test_a_region_that_nbgrader_would_not_strip_stops_the_build(course):
     helper = course.root / "source/warmup/helper.py"
     helper.write_text("### BEGIN SOLUTION\nx = 1\n### END SOLUTION\n")
-    with pytest.raises(CannotGrade, match=r"helper\.py would reach students"):
+    with pytest.raises(CannotGrade, match=r"as it was\. helper\.py would reach students"):
         build(course, "warmup")
     helper.unlink()
     replace(course, "impurity_tests_two_classes", "HIDDEN TESTS", "Hidden tests")
     with pytest.raises(CannotGrade, match="would reach students"):
         build(course, "warmup")
+
+
+def test_the_reference_must_pass_its_own_tests(course):
+    replace(course, "impurity_tests_two_classes", "np.arange(6)", "np.arary([0, 1])")
+    said = ours(course.root, "build", "warmup", code=1)
+    assert "fails the test impurity_tests_two_classes" in said and "arary" in said
+
+
+@pytest.mark.parametrize(
+    ("prerequisites", "answer", "bank", "cause"),
+    [
+        ({"weighted_impurity": ["impurty"]}, "", "", "prerequisite impurty of weighted_impurity"),
+        ({"weigted_impurity": ["impurity"]}, "", "", "prerequisites for weigted_impurity"),
+        ({}, "class Stack: pass", "", "Stack is a class"),
+        ({}, "", "bank.number('gini_by_hnd', 'half', '0.5')", "warmup.py names gini_by_hnd"),
+    ],
+)
+def test_the_build_names_a_slip_in_a_judged_notebook(course, prerequisites, answer, bank, cause):
+    def edit(notebook):
+        notebook.metadata.decision_tree.prerequisites = prerequisites
+        notebook.cells += [instructor_cell("solution", "Stack", answer)] * bool(answer)
+
+    edit_source(course, "warmup", edit)
+    (course.root / "answers").mkdir()
+    opening = "from decision_tree.answers import Bank\nbank = Bank()\n"
+    (course.root / "answers/warmup.py").write_text(opening + bank)
+    assert cause in ours(course.root, "build", "warmup", code=1)
+
+
+@pytest.mark.parametrize("name", ["compiling", "bank", "__init__", "week 1"])
+def test_an_assignment_may_have_the_name_of_one_of_our_modules(tmp_path, name):
+    assert load_bank(tmp_path, name) == []
 
 
 def test_verify_finds_each_kind_of_fault(course):
@@ -87,7 +120,7 @@ def test_verify_finds_each_kind_of_fault(course):
     failed = {finding.subject: finding.seen for finding in findings if not finding.holds}
     assert "failing weighted_impurity_tests_no_counts" in failed["the reference"]
     assert failed["the blank release"] == "2 of 8, passing free"
-    assert "differs" in failed["the release"]
+    assert "differs" in failed["the release"] and "differs" in failed["the handout"]
     assert "notes.txt holds the answer to warmup/impurity" in failed["the release and feedback"]
 
 

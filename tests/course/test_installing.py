@@ -55,7 +55,8 @@ def installed(folder, scripts, *arguments):
 
 
 def test_init_and_grade_work_and_the_installed_reference_is_out_of_reach(scripts, tmp_path):
-    assert "will be confined" in installed(tmp_path, scripts, "init", "course")
+    said = installed(tmp_path, scripts, "init", "course")
+    assert "will be confined" in said and "c.Exchange.root" in said
     course = Course(tmp_path / "course")
     assert course.assignments() == ASSIGNMENTS
     master = master_of(course, "warmup")

@@ -21,7 +21,7 @@ JUPYTERS_NAMES = re.compile(r"Untitled\d*|.*-Copy\d+")
 
 
 def check_assignment(assignment: Assignment, graded: set[str]) -> None:
-    """`graded` names the notebooks that have marks. This also fills in each `Master.reference`."""
+    """`graded` names the notebooks that have had marks. This also fills in each `Master.reference`."""
     masters = [*assignment.masters.values()]
     for name, why in _strays(masters, graded):
         raise CannotGrade(f"{name}.ipynb {why}. It would count towards the mark: move it away.")
@@ -58,10 +58,11 @@ def check_names(master: Master) -> None:
 
 def _strays(masters: list[Master], graded: set[str]) -> Iterator[tuple[str, str]]:
     for one, other in permutations(sorted(masters, key=lambda master: -len(master.name)), 2):
-        same = [code for code in one.solutions.values() if code in other.solutions.values()]
+        code = [source for source in one.solutions.values() if source]
+        same = [source for source in code if source in other.solutions.values()]
         if JUPYTERS_NAMES.fullmatch(one.name):
             yield one.name, "looks like a stray"
-        elif one.points == other.points and 2 * len([*filter(None, same)]) > len(one.solutions):
+        elif one.points == other.points and 2 * len(same) > len(code):
             yield one.name, f"is a copy of {other.name}.ipynb"
     for name in {master.name for master in masters} - graded if graded else ():
         yield name, "is new since work was graded"

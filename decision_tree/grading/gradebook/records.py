@@ -108,6 +108,10 @@ class SubmissionRecord:
         return f"{self.origin.lms} marks it as late." if self.origin and self.origin.late else ""
 
     @property
+    def penalty_notes(self) -> list[str]:
+        return [self.lateness] if self.penalty else []
+
+    @property
     def repairs(self) -> list[str]:
         return [*dict.fromkeys(note for result in self.results.values() for note in result.repairs)]
 

@@ -38,8 +38,11 @@ class Store:
         return set(self.db.scalars(select(tables.masters.c.assignment)))
 
     def graded_notebooks(self, assignment: str) -> set[str]:
+        """Those that nbgrader has submissions of, and those that were removed after grading."""
         query = submitted_notebooks(assignment, None).with_only_columns(api.Notebook.name)
-        return set(self.db.scalars(query))
+        present = set(self.db.scalars(query))
+        query = select(tables.results.c.notebook).filter_by(assignment=assignment)
+        return present and present | set(self.db.scalars(query))
 
     def masters(self, assignment: str | None = None) -> list[Master]:
         """Those of the notebooks that nbgrader still has."""
@@ -96,7 +99,9 @@ class Store:
             name = " ".join(filter(None, [first, last]))
             due = due + extension if due and extension else due
             record = found.setdefault(who, SubmissionRecord(who, name, time, due, origins.get(who)))
-            record.results, record.penalties[notebook] = results.get(who, {}), penalty or 0
+            record.penalties[notebook] = penalty or 0
+            if result := results.get(who, {}).get(notebook):
+                record.results[notebook] = result
             record.flagged |= bool(flagged)
         grade = api.Grade
         scores = (grade.max_score, grade.auto_score, grade.score, grade.manual_score.isnot(None))

@@ -35,11 +35,11 @@ def review(
         flags.append(f"The sandbox refused its code {refused}.")
         if not _is_forbidden(student, path) and in_answer:
             held += lost
-    for name, verdict in verdicts.items():
-        for sign in verdict.tampering[:5] if verdict.score else []:
-            doubt = "a result that equals everything" if sign == "==" else f"a patched {sign[:60]}"
-            flags.append(f"{name} may have been fooled by {clean_text(doubt)}.")
-            held.append(name)
+    fooled = {name: verdict.tampering for name, verdict in verdicts.items() if verdict.score}
+    for sign in sorted({sign for signs in fooled.values() for sign in signs})[:5]:
+        doubt = "a result that equals everything" if sign == "==" else f"a patched {sign[:60]}"
+        flags.append(f"A test may have been fooled by {clean_text(doubt)}.")
+    held += [name for name in fooled if fooled[name]]
     if held:
         flags.append(f"Accept or change in Formgrader: {', '.join(dict.fromkeys(held))}.")
     return {name: replace(verdict, held=name in held) for name, verdict in verdicts.items()}, flags
