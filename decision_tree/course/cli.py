@@ -42,6 +42,8 @@ def main() -> None:
 
     Start with `demo` or `init`. Run the other commands inside a course folder.
     """
+    # jsonschema would spend a second building this optional parser of web addresses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @main.command()

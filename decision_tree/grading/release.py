@@ -117,8 +117,10 @@ class RehearsingExporter(NotebookExporter):
             self.notes += revise(self.store, have[name], {}) if stored.submissions else []
             gradebook.remove_notebook(name, assignment.name)
         for name in assignment.masters.keys() - have.keys() if stored.submissions else ():
-            back = [api.SubmittedNotebook(assignment=work) for work in stored.submissions]
-            gradebook.add_notebook(name, assignment.name, submissions=back)
+            back = gradebook.add_notebook(name, assignment.name)
+            for work in stored.submissions:
+                gradebook.db.add(api.SubmittedNotebook(assignment_id=work.id, notebook_id=back.id))
+            gradebook.db.commit()
         for path in paths:
             SaveMaster(parent=self).preprocess(NotebookNode(), self.made[path][1])
 

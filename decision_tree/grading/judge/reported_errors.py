@@ -6,7 +6,7 @@ import functools
 from typing import Any
 
 from ...kit.failures import RemoteError
-from ..notebook.cells import statements
+from ..notebook.cells import nodes, statements
 from ..notebook.sanitize import clean_text
 
 
@@ -41,7 +41,8 @@ class ReportedErrors:
         for source in self.code:
             lines = [line.strip() for line in source.split("\n")]
             found |= dict.fromkeys(lines, "your code") | found
-            for node in (node for top in statements(source) for node in ast.walk(top)):
-                if isinstance(node, ast.FunctionDef):
-                    found |= dict.fromkeys(lines[node.lineno - 1 : node.end_lineno], node.name)
+            for node in (
+                node for top in statements(source) for node in nodes(top, ast.FunctionDef)
+            ):
+                found |= dict.fromkeys(lines[node.lineno - 1 : node.end_lineno], node.name)
         return found

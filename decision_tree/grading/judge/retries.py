@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ..notebook.cells import exercise_of, grade_id, is_students, names_in, role, statements
+from ..notebook.cells import exercise_of, grade_id, is_students, names_in, nodes, role, statements
 from ..runner.statements import ASSIGNMENTS, IMPORTS, bound_names
 from .scripts import reference, taking_lists
 from .student_process import Retry, StudentProcess
@@ -44,16 +44,15 @@ def _may_be_disturbed(student: StudentProcess, exercise: str, count: int) -> boo
                 if not isinstance(statement, ast.FunctionDef):
                     rebound |= names_in(statement, ast.Store)
             elif isinstance(statement, ast.FunctionDef | ast.ClassDef):
-                parameters = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
+                parameters = {node.arg for node in nodes(statement, ast.arg)}
                 used |= names_in(statement) - names_in(statement, ast.Store) - parameters
     return bool(used & rebound or student.own_modules)
 
 
 def _only_defines(statement: ast.stmt) -> bool:
     """Whether it is a plain function, a library's import, a number or a stub's `raise`."""
-    nodes = list(ast.walk(statement))
     if isinstance(statement, ast.FunctionDef):
-        return not (statement.decorator_list or any(isinstance(n, ast.Global) for n in nodes))
+        return not (statement.decorator_list or nodes(statement, ast.Global))
     if isinstance(statement, ASSIGNMENTS):
-        return all(isinstance(node, OPERANDS) for node in nodes if isinstance(node, ast.expr))
+        return all(isinstance(node, OPERANDS) for node in nodes(statement, ast.expr))
     return isinstance(statement, (ast.Raise, *IMPORTS)) and "*" not in bound_names(statement)

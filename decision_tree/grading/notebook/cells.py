@@ -100,31 +100,36 @@ def defined_functions(source: str) -> set[str]:
     return {s.name for s in statements(source) if isinstance(s, DEFINITIONS) and not is_stub(s)}
 
 
-@functools.lru_cache(maxsize=512)
-def called_names(source: str) -> frozenset[str]:
-    calls = [node for s in statements(source) for node in ast.walk(s) if isinstance(node, ast.Call)]
-    return frozenset(call.func.id for call in calls if isinstance(call.func, ast.Name))
+def nodes(statement: ast.AST, kind: Any) -> list[Any]:
+    """Those of one kind, anywhere in `statement`."""
+    return [node for node in _walked(statement) if isinstance(node, kind)]
+
+
+_walked = functools.lru_cache(maxsize=2048)(lambda statement: [*ast.walk(statement)])
+
+
+def called_names(source: str) -> set[str]:
+    calls = [call for statement in statements(source) for call in nodes(statement, ast.Call)]
+    return {call.func.id for call in calls if isinstance(call.func, ast.Name)}
 
 
 def value_names(source: str) -> set[str]:
     """The names that `source` uses other than by calling them, or as in `np.sum`."""
-    nodes = [node for statement in statements(source) for node in ast.walk(statement)]
-    tools = {node.func for node in nodes if isinstance(node, ast.Call)}
-    tools |= {node.value for node in nodes if isinstance(node, ast.Attribute)}
-    return {node.id for node in nodes if isinstance(node, ast.Name) and node not in tools}
+    code = statements(source)
+    tools = {node.func for s in code for node in nodes(s, ast.Call)}
+    tools |= {node.value for s in code for node in nodes(s, ast.Attribute)}
+    return {node.id for s in code for node in nodes(s, ast.Name) if node not in tools}
 
 
-def names_in(tree: ast.AST, context: type = ast.Load) -> set[str]:
-    nodes = ast.walk(tree)
-    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+def names_in(statement: ast.AST, context: type = ast.Load) -> set[str]:
+    return {node.id for node in nodes(statement, ast.Name) if isinstance(node.ctx, context)}
 
 
-def imports(tree: ast.AST) -> dict[str, str]:
-    """Each name that is imported anywhere in `tree`, and the module that it comes from."""
+def imports(statement: ast.AST) -> dict[str, str]:
+    """Each name that is imported anywhere in `statement`, and the module that it comes from."""
     found = {}
-    for node in ast.walk(tree):
-        if isinstance(node, IMPORTS):
-            for alias in node.names:
-                module = (node.module or "") if isinstance(node, ast.ImportFrom) else alias.name
-                found[alias.asname or alias.name.partition(".")[0]] = module
+    for node in nodes(statement, IMPORTS):
+        for alias in node.names:
+            module = (node.module or "") if isinstance(node, ast.ImportFrom) else alias.name
+            found[alias.asname or alias.name.partition(".")[0]] = module
     return found

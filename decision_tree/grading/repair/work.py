@@ -6,7 +6,7 @@ import contextlib
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
-from ..notebook.cells import defined_functions, squeezed, statements
+from ..notebook.cells import defined_functions, nodes, squeezed, statements
 from ..runner.statements import ASSIGNMENTS, IMPORTS, bound_names, is_stub
 
 BARE_STUBS = {"", "YOURANSWERHERE", "#YOURCODEHEREraiseNotImplementedError()"}
@@ -35,8 +35,8 @@ def is_prose(cell: NotebookNode) -> bool:
 
 def is_quoted_prose(cell: NotebookNode) -> bool:
     """Code that is mostly sentences in quotes, perhaps to be printed."""
-    nodes = [node for statement in statements(cell.source) for node in ast.walk(statement)]
-    texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+    constants = [node for s in statements(cell.source) for node in nodes(s, ast.Constant)]
+    texts = [node.value for node in constants if isinstance(node.value, str)]
     sentences = sum(len(text) for text in texts if len(text.split()) > 4)
     return not defined_functions(cell.source) and sentences > len(cell.source) / 2
 
