@@ -8,7 +8,7 @@ from .batch import update_feedback
 from .export import export_exercises, refuse_course_file
 from .folder import Course
 from .lms.filling import fill
-from .lms.layouts import is_sheet, read_layout
+from .lms.formats import is_sheet, read_layout
 from .lms.returning import zip_feedback
 from .report import write_report
 from .summary import late_notes, status

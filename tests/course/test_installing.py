@@ -1,10 +1,14 @@
 """The package outside its checkout. Its dependencies are borrowed, so nothing is downloaded twice."""
 
+import ast
+import importlib.metadata
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 
 import pytest
@@ -91,3 +95,15 @@ def test_the_demo_covers_every_assignment(tmp_path, monkeypatch):
     said = ours(tmp_path, "demo")
     assert all(f"{assignment}: 2 graded" in said for assignment in ASSIGNMENTS)
     assert all((tmp_path / "demo/marks.csv").read_text().splitlines()[2].split(","))
+
+
+def test_every_package_that_we_import_is_declared():
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    declared = {re.match(r"[\w-]+", need)[0] for need in needs}
+    trees = [ast.parse(path.read_text()) for path in ROOT.glob("decision_tree/**/*.py")]
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    names = {n.module for n in nodes if isinstance(n, ast.ImportFrom) and not n.level}
+    names |= {alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names}
+    tops = {name.partition(".")[0] for name in names} - {*sys.stdlib_module_names, "decision_tree"}
+    owners = importlib.metadata.packages_distributions()
+    assert {owners[top][0].lower().replace("_", "-") for top in tops} - declared == set()

@@ -1,6 +1,6 @@
 import pytest
 
-from decision_tree.course.lms.names import place
+from decision_tree.course.lms.formats import place
 
 RECEIPT = b"Name: Jane Doe (j_doe)\nAssignment: Week_1"
 
@@ -61,7 +61,7 @@ RECEIPT = b"Name: Jane Doe (j_doe)\nAssignment: Week_1"
 )
 def test_a_name_gives_the_format_and_the_student(path, lms, expected):
     found, (placed,) = place([path], "warmup", lambda _: b"")
-    assert found == lms
+    assert found.name == lms
     assert vars(placed).items() >= ({"file": "warmup.ipynb"} | expected).items()
 
 

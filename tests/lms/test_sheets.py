@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from decision_tree.course.lms.filling import fill
-from decision_tree.course.lms.layouts import read_layout
+from decision_tree.course.lms.formats import read_layout
 from decision_tree.grading.errors import CannotGrade
 from decision_tree.grading.gradebook.records import Origin, SubmissionRecord
 

@@ -1,14 +1,12 @@
 """Put each student's mark in their row of the LMS's sheet."""
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from ...grading.errors import CannotGrade
 from ...grading.gradebook.records import Origin, SubmissionRecord
-from .layouts import Layout, Row
-from .placed import letters
+from .base import Layout, Row
+from .placed import letters, name_key
 
 EXCUSED = ("ex", "excused", "exempt", "na")
 
@@ -35,7 +33,7 @@ def fill(
             else " Export it with the students' names."
         )
         raise CannotGrade(
-            f"No row of the {layout.lms} sheet matches a student who handed this in.{names}"
+            f"No row of the {layout.lms.name} sheet matches a student who handed this in.{names}"
         )
     if layout.maximum is None:
         notes.append(f"The sheet gives no maximum, so the marks are out of {points:g}.")
@@ -69,18 +67,17 @@ def join(layout: Layout, records: Mapping[str, SubmissionRecord]) -> dict[str, l
     by_key, by_id, by_name = (defaultdict[str, list[Row]](list) for _ in range(3))
     for row in layout.rows:
         by_key[row.key].append(row)
-        by_name[_name_key(row.name)].append(row)
+        by_name[name_key(row.name)].append(row)
         for other in {other.lstrip("0") for other in row.ids}:
             by_id[other].append(row)
-    names = {student: _name_key(record.name or student) for student, record in records.items()}
+    names = {student: name_key(record.name or student) for student, record in records.items()}
     namesakes = Counter(names.values())
 
     def rows_of(student: str, origin: Origin | None) -> list[Row]:
-        if origin and origin.lms == layout.lms and layout.rows and layout.rows[0].key:
+        if origin and origin.lms == layout.lms.name and layout.rows and layout.rows[0].key:
             key = origin.key.casefold()
             rows = by_key[key] or by_key[key.lstrip("0") or key]  # Excel drops leading zeros.
-            # In another assignment's worksheet, Moodle's number may be somebody else's.
-            return [row for row in rows if origin.lms != "Moodle" or _mentions(row, origin.name)]
+            return [row for row in rows if layout.lms.confirms(row, origin)]
         rows = by_id[student.casefold().lstrip("0")]
         if not rows and names[student] and namesakes[names[student]] == 1:
             rows = by_name[names[student]]
@@ -91,14 +88,3 @@ def join(layout: Layout, records: Mapping[str, SubmissionRecord]) -> dict[str, l
 
     found = {student: rows_of(student, record.origin) for student, record in records.items()}
     return {student: rows for student, rows in found.items() if rows}
-
-
-def _mentions(row: Row, name: str) -> bool:
-    """Whether the row has a word of `name`. Under anonymous marking, that is `Participant`."""
-    words = _name_key(name).split()
-    return not words or not {*words}.isdisjoint(_name_key(" ".join(row.cells)).split())
-
-
-def _name_key(name: str) -> str:
-    """The same for `Doe, Jane` and `jane doe`."""
-    return " ".join(sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())))

@@ -21,8 +21,9 @@ from ...grading.intake.taking_in import RECEIPT
 from ..folder import Course
 from .attempts import choose_attempt
 from .downloads import Download, open_download
-from .names import PLAIN, place
+from .formats import place
 from .placed import Placed, holds_work
+from .plain import PLAIN
 
 # Through an LMS, these would let a student choose their own time of submission.
 RESERVED = ("timestamp.txt", "submission_secret.txt", RECEIPT)
@@ -60,25 +61,25 @@ class Importer:
         self.lms, self.placed = place(
             list(download.files), assignment, self._peek, others, store.students()
         )
-        self.report = Imported(self.lms, notes=[f"Refused: {cause}" for cause in download.refused])
+        self.report = Imported(
+            self.lms.name, notes=[f"Refused: {cause}" for cause in download.refused]
+        )
 
     def run(self) -> Imported:
         self._refuse_the_wrong_download()
         unplaced = self.download.files.keys() - {item.path for item in self.placed}
-        index = {
-            name for name in unplaced if self.lms == "Brightspace" and name.endswith("index.html")
-        }
+        index = {name for name in unplaced if name.endswith(self.lms.own_files)}
         self.report.notes += [f"Could not place {name}." for name in sorted(unplaced - index)]
         by_key: dict[str, list[Placed]] = {}
         for item in self.placed:
             by_key.setdefault(item.key, []).append(item)
         before, origins = self.store.origins(self.assignment), dict[str, Origin]()
         known = {
-            origin.key: student for student, origin in before.items() if origin.lms == self.lms
+            origin.key: student for student, origin in before.items() if origin.lms == self.lms.name
         }
         spellings, taken = {student.casefold(): student for student in before}, set[str]()
         for key, items in by_key.items():
-            student = known.get(key) or _student_id(self.lms, items[0])
+            student = known.get(key) or _as_student_id(self.lms.student_id(items[0]))
             while student.casefold() in taken:
                 student += "_"
             taken.add(student.casefold())
@@ -127,7 +128,7 @@ class Importer:
         self.report.notes += [f"{student}: {note}" for note in attempts.notes]
         last = max(attempts.graded, key=lambda item: item.upload)
         origin = Origin(
-            self.lms,
+            self.lms.name,
             last.key,
             last.name,
             last.label,
@@ -143,7 +144,7 @@ class Importer:
             write_whole(kept / name, content)
         if before and folder.exists():
             if (
-                before.lms == self.lms
+                before.lms == self.lms.name
                 and (origin.time, origin.upload) < (before.time, before.upload)
                 and (origin.time or origin.upload)
             ):
@@ -151,11 +152,11 @@ class Importer:
                     f"{student}: Kept the later attempt that was already here."
                 )
                 return before
-            if before.digest == origin.digest and before.lms == self.lms:
+            if before.digest == origin.digest and before.lms == self.lms.name:
                 return origin
         self._replace(folder, files, kept)
         # A file sent in by hand takes the place of the LMS's, under the LMS's id and time.
-        return before if before and self.lms == PLAIN != before.lms else origin
+        return before if before and self.lms.name == PLAIN.name != before.lms else origin
 
     def _replace(self, folder: Path, files: Files, kept: Path) -> None:
         if folder.exists():
@@ -187,13 +188,8 @@ class Importer:
         return b""
 
 
-def _student_id(lms: str, item: Placed) -> str:
-    """It holds the LMS's id, which keeps two students of the same name apart."""
-    wanted = (
-        item.key
-        if lms in (PLAIN, "Blackboard") or not item.name
-        else f"{item.name[:60]}_{item.key}"
-    )
+def _as_student_id(wanted: str) -> str:
+    """One that can name a folder on any system."""
     printable = "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", wanted))
     return _storable(re.sub(r'[/\\:*?"<>|\[\]]|^[. ]|[. ]$', "_", printable[:100]))
 

@@ -5,11 +5,22 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
+from .base import Lms
 from .placed import Placed, holds_work, letters
 
 Steps = tuple[str, ...]
 LATE = re.compile(r"late([\W_]*(work|submissions?))?", re.I)
 SECTION = re.compile(r"(section|tutorial)(?![a-z])", re.I)
+
+
+class Plain(Lms):
+    name = "plain"
+
+    def student_id(self, item: Placed) -> str:
+        return item.key
+
+
+PLAIN = Plain()
 
 
 def place_plain(
