@@ -37,6 +37,8 @@ def grade_class(marks: Marks, chosen: str) -> Summary:
     assignment, notes = marks.assignment, list[str]()
     require_confinement(assignment.settings)
     students = marks.to_grade(assignment.students(chosen))
+    if students and assignment.settings.forks:
+        assignment.launcher()  # Warmed up once, for every worker to copy.
     graded = _grade_all(assignment, students, notes)
     for student, results in tqdm(
         graded, f"Grading {assignment.name}", len(students), False, disable=None

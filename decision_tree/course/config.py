@@ -4,7 +4,6 @@ import contextlib
 import copy
 import logging
 import os
-import sys
 import sysconfig
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from traitlets.config import Config
 
 from ..grading.config_guard import CONFIG
 from ..grading.errors import CannotGrade
+from ..grading.files import importable
 from ..grading.gradebook import location  # noqa: F401
 
 # Classes are named as strings, so that nbgrader stops if it cannot import one. Courses made by
@@ -72,10 +72,8 @@ def load_config(root: Path) -> NbGrader:
     """The settings that nbgrader's own commands would have in `root`."""
     app = NbGrader(log_level=logging.ERROR)
     app.raise_config_file_errors = True
-    if str(root) not in sys.path:  # As in nbgrader, for a plugin such as late.py.
-        sys.path.append(str(root))
     try:
-        with contextlib.chdir(root):
+        with contextlib.chdir(root), importable(root):
             app.load_config_file()
     except Exception as error:
         raise CannotGrade(f"{CONFIG} cannot be loaded: {type(error).__name__}: {error}") from None

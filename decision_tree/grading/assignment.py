@@ -15,6 +15,8 @@ from .files import Files, digest, digest_files, package_digest, trusted_files
 from .notebook.cells import content_digest
 from .notebook.master import Master
 from .notebook.side_files import named_only_by_hidden_tests
+from .sandbox.launcher import Launcher
+from .sandbox.self_test import tested_launcher
 from .settings import Grading
 
 ORIGINALS = "originals"  # Handed-in files that were replaced. It lies beside submitted/.
@@ -105,6 +107,10 @@ class Assignment:
         """Of all besides the fingerprint that can change a mark or a hint."""
         mistakes = [master.mistakes for master in self.masters.values()]
         return digest(package_digest(), self.settings.affecting_marks(), mistakes)
+
+    def launcher(self) -> Launcher:
+        libraries = set().union(*(master.libraries for master in self.masters.values()))
+        return tested_launcher(self.course, self.settings, libraries, self.secrets)
 
     def fingerprint(self, handed_in: Files) -> str:
         """What a mark is for: these files, under the source as it is now."""

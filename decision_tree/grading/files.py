@@ -1,9 +1,11 @@
 """Read, write and fingerprint files."""
 
+import contextlib
 import functools
 import hashlib
 import os
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 Files = dict[str, bytes]  # By relative path.
@@ -33,6 +35,17 @@ def write_whole(path: Path, content: bytes) -> None:
 def write_files(folder: Path, files: Files) -> None:
     for name, content in files.items():
         write_whole(folder / name, content)
+
+
+@contextlib.contextmanager
+def importable(folder: Path | str) -> Iterator[None]:
+    """Only for a while, since student code may read whatever is on `sys.path`."""
+    sys.path.append(str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        sys.path_importer_cache.pop(str(folder), None)
 
 
 def digest(*parts: object) -> str:

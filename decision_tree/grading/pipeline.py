@@ -63,7 +63,7 @@ def grade(submission: Submission) -> Graded:
 def grade_one(assignment: Assignment, master: Master, work: TakenIn) -> tuple[NotebookNode, Result]:
     """One notebook of a submission. A build grades the reference solutions with this too."""
     repaired = repair(work.notebook(master), master)
-    with StudentProcess(assignment, master, repaired.cells, work.files) as student:
+    with StudentProcess(assignment, repaired, work.files) as student:
         student.run_cells()
         verdicts = judge_apart(student) if master.judged else judge_in_order(student)
     verdicts, flags = review(student, verdicts)

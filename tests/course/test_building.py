@@ -104,7 +104,7 @@ def test_an_assignment_may_have_the_name_of_one_of_our_modules(tmp_path, name):
     assert load_bank(tmp_path, name) == []
 
 
-def test_verify_finds_each_kind_of_fault(course):
+def test_verify_finds_each_kind_of_fault(course, own_bank_only):
     (course.root / "source/warmup/notes.txt").write_text(
         master_of(course, "warmup").solution("impurity")
     )

@@ -16,7 +16,7 @@ from helpers import (
 from decision_tree.course.made_up import filled_in
 
 
-def test_the_guide_gives_a_proven_exercise_whose_mistake_is_named(tmp_path):
+def test_the_guide_gives_a_proven_exercise_whose_mistake_is_named(tmp_path, own_bank_only):
     guide = (ROOT / "docs/new-exercise.md").read_text()
     answer, test, bank = re.findall("```python\n(.*?)```", guide, re.S)
     course = make_course(tmp_path)

@@ -1,5 +1,6 @@
 """A student is charged only for what their own code does, repeatably, and stops nobody else."""
 
+import multiprocessing
 import os
 import signal
 import sqlite3
@@ -111,7 +112,7 @@ def test_a_suspended_grader_costs_nothing(course, monkeypatch):
     def suspend():
         student = waiting_student(os.getpid())
         student.suspend()  # So that it is still at work when the grader wakes.
-        (worker := student.parent().parent()).suspend()
+        (worker := psutil.Process(multiprocessing.active_children()[0].pid)).suspend()
         time.sleep(2.2)
         student.resume()
         worker.resume()

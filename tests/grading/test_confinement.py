@@ -24,9 +24,10 @@ def launcher(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADERS_TOKEN", "secret")
         settings = Grading(file_mb=1, memory_mb=512, processes=4)
-        launcher = Launcher(
-            tmp_path_factory.mktemp("course"), settings, confined=True, preload=[], secrets=[]
+        options = launching.launch_options(
+            tmp_path_factory.mktemp("course"), settings, True, set(), []
         )
+        launcher = Launcher(settings, options)
     yield launcher
     launcher.close()
 
@@ -159,7 +160,9 @@ def test_the_proof_at_start_up_notices_a_hole(tmp_path, monkeypatch):
         self_test.tested_launcher(tmp_path, Grading(), set(), [])
 
 
-def test_without_confinement_or_fork_one_setting_gives_the_same_marks(tmp_path, monkeypatch):
+def test_without_confinement_or_fork_one_setting_gives_the_same_marks(
+    tmp_path, monkeypatch, own_bank_only
+):
     course = make_course(tmp_path, "warmup", settings="c.Grading.check_seconds = 1")
     bodies = {
         "right": "return np.mean(y[:, None] != y)",

@@ -23,7 +23,8 @@ USES_HELPER = "def half(): return 0.5\ndef impurity(y, y_counts=None): return ha
         ({"impurity": WRONG}, "print(1)", ["shorter", "substitutes"]),
         ({"impurity": USES_HELPER}, "def other(): pass", ["substitutes"]),
         ({"impurity": USES_HELPER}, "def half(): return 1", ["shorter", "substitutes"]),
-        ({"gini_by_hand": "gini_by_hand = 1 / 2"}, "", []),
+        ({"gini_by_hand": "gini_by_hand = np.log(2)"}, "", []),
+        ({"weighted_impurity": "def weighted_impurity(split): return 9"}, "", []),
         ({"weighted_impurity": None}, "print(1)", []),
     ],
 )
@@ -62,7 +63,8 @@ def test_only_the_students_own_source_is_quoted(line, quoted):
         ("from secret import x", "The secret is in data/b.csv", {"secret.py"}),
         ("open('a.csv')", "open('extra.csv')", {"a.csv"}),
         ("open('a.csv')", "open('a.csv')", set()),
-        ("glob('data/*.csv')", "the data", {"data/b.csv"}),
+        ("import secret; glob('data/*.csv')", "the data", {"secret.py", "data/b.csv"}),
+        ("open('data/b.csv')", "", set()),
         ("open('data/b.csv')", "open(f'data/{name}.csv')", set()),
     ],
 )

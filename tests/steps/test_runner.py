@@ -3,7 +3,6 @@
 import pytest
 
 from decision_tree.grading.sandbox.process import Process
-from decision_tree.grading.sandbox.self_test import tested_launcher as launcher_for
 from decision_tree.kit import plain
 
 
@@ -21,8 +20,7 @@ def start(assignment):
         return processes[-1].request(handle, **request)
 
     def run(*cells, stopped=(), **outline):
-        launcher = launcher_for(assignment.course, assignment.settings, set(), assignment.secrets)
-        processes.append(Process(launcher, {}, {"functions": ["f", "g"], **outline}))
+        processes.append(Process(assignment.launcher(), {}, {"functions": ["f", "g"], **outline}))
         for source in cells:
             request(do="run", source=source, role="answer", stopped=dict.fromkeys(stopped, "no"))
         request(do="settle")

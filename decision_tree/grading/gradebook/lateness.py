@@ -9,7 +9,7 @@ from nbgrader.utils import parse_utc
 
 from ..assignment import Assignment
 from ..errors import CannotGrade
-from ..files import write_whole
+from ..files import importable, write_whole
 from .store import Store, submitted_notebooks
 
 
@@ -38,7 +38,8 @@ def apply_lateness(
     for submission in store.db.scalars(notebooks.with_only_columns(handed_in)):
         submission.timestamp = times.get(submission.student_id, submission.timestamp)
 
-    step = AssignLatePenalties(config=assignment.settings.config)
+    with importable(assignment.course):  # As in nbgrader, for a plugin such as late.py.
+        step = AssignLatePenalties(config=assignment.settings.config)
     step.init_plugin()
     step.gradebook, step.assignment_id = store.gradebook, assignment.name  # For the plugin.
     late, penalised = (

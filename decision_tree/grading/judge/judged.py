@@ -19,7 +19,7 @@ from .outcomes import Outcome, outputs, verdict
 from .proxies import Proxies
 from .retries import retries
 from .scripts import execute, is_setup, new_namespace, surroundings
-from .student_process import Ran, StudentProcess
+from .student_process import Ran, Retry, StudentProcess
 
 
 def judge_apart(student: StudentProcess) -> dict[str, Verdict]:
@@ -29,11 +29,12 @@ def judge_apart(student: StudentProcess) -> dict[str, Verdict]:
         best = judge.examine(student.first_run, [*master.tests])
         failed = _failed(best)
         proven = {*map(exercise_of, best)} - {*failed}
-        # A hint on any other exercise waits for right prerequisites, which show its own mistake.
-        judge.add_hints(best, [name for name in failed if not master.prerequisites(name)])
+        plans = {name: [*retries(student, name, proven)] for name in failed}
+        # A hint waits for any run with right prerequisites, which shows the exercise's own mistake.
+        judge.add_hints(best, [n for n in failed if not any(r.substitutes for r in plans[n])])
         with contextlib.suppress(OutOfTime):  # The results so far then stand.
-            for exercise in filter(judge.is_attempted, failed):
-                judge.retry(exercise, proven, best)
+            for exercise in failed:
+                judge.retry(exercise, plans[exercise], best)
     rescued = {*failed} - {*_failed(best)}
     verdicts = {name: verdict(master.tests[name], best[name], rescued) for name in best}
     for cell in student.cells:
@@ -56,10 +57,10 @@ class Judge:
         differing = [n for n in whole if whole[n].failure or whole[n].share != visible[n].share]
         return visible | {name: whole[name] for name in differing}
 
-    def retry(self, exercise: str, proven: set[str], best: dict[str, Outcome]) -> None:
+    def retry(self, exercise: str, plan: list[Retry], best: dict[str, Outcome]) -> None:
         """Put into `best` whatever another run of the notebook does better."""
         tests = [name for name in best if exercise_of(name) == exercise]
-        for retry in retries(self.student, exercise, proven):
+        for retry in plan:
             outcomes = self.examine(self.student.run(retry), tests)
             self.add_hints(outcomes, _failed(outcomes))
             for name, outcome in outcomes.items():
@@ -67,12 +68,6 @@ class Judge:
                 best[name] = max(best[name], outcome, key=Outcome.merit)
             if all(best[name].share == 1 for name in tests):
                 return
-
-    def is_attempted(self, exercise: str) -> bool:
-        stubs = [cell.source for cell in self.master.full.cells if grade_id(cell) == exercise]
-        blank = any(cell.source in stubs for cell in self.student.cells)
-        defined = any(exercise in ran.defined for ran in self.student.first_run)
-        return defined or not blank or exercise not in self.master.functions
 
     def add_hints(self, outcomes: dict[str, Outcome], exercises: list[str]) -> None:
         proxies, found = self.proxies, {}

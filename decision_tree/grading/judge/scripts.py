@@ -16,7 +16,7 @@ from unittest.mock import Mock
 import matplotlib
 import numpy as np
 
-from ..files import Files, write_files
+from ..files import Files, importable, write_files
 from ..notebook.cells import DEMO, SKIP, grade_id, role, tags
 from ..notebook.master import Master
 from ..runner.statements import as_python
@@ -70,9 +70,7 @@ def surroundings(side_files: Files) -> Iterator[None]:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         write_files(Path(folder), side_files)
         stack.enter_context(contextlib.chdir(folder))
-        sys.path.append(folder)
-        stack.callback(sys.path.remove, folder)
-        stack.callback(sys.path_importer_cache.pop, folder, None)
+        stack.enter_context(importable(folder))
         stack.callback(_forget_modules, folder, {*sys.modules})
         yield
 

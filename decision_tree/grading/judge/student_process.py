@@ -29,8 +29,8 @@ from ..notebook.cells import (
 )
 from ..notebook.master import Master
 from ..notebook.sanitize import sanitize_outputs
+from ..repair.rebuilding import Repaired
 from ..sandbox.process import Died, Message, Process
-from ..sandbox.self_test import tested_launcher
 from .reported_errors import ReportedErrors
 from .scratch import scratch_files
 
@@ -63,9 +63,8 @@ class Ran:
 
 
 class StudentProcess:
-    def __init__(
-        self, assignment: Assignment, master: Master, cells: list[NotebookNode], files: Files
-    ) -> None:
+    def __init__(self, assignment: Assignment, repaired: Repaired, files: Files) -> None:
+        master, cells, self.unanswered = repaired.master, repaired.cells, repaired.unanswered
         self.assignment, self.master, self.settings = assignment, master, assignment.settings
         self.seconds = self.settings.check_seconds if master.judged else self.settings.cell_seconds
         skipped = {SKIP, self.settings.skip_tag}
@@ -122,14 +121,9 @@ class StudentProcess:
                 raise OutOfTime(f"Its code crashed or was stopped more than {MOST_RESTARTS} times.")
 
     def _run_once(self, retry: Retry) -> list[Ran]:
-        assignment = self.assignment
-        libraries = set().union(*(master.libraries for master in assignment.masters.values()))
-        launcher = tested_launcher(assignment.course, self.settings, libraries, assignment.secrets)
         outline = self.outline | {"substituted": [*retry.substitutes]}
-        self.process, self.unwritten = (
-            Process(launcher, self.files, outline),
-            assignment.hidden_files,
-        )
+        self.process = Process(self.assignment.launcher(), self.files, outline)
+        self.unwritten = self.assignment.hidden_files
         ran = [self._run_cell(n, cell, retry) for n, cell in enumerate(self.cells[: retry.cells])]
         self.place = (-1, 0)
         self.lacking = self.request(self.seconds, do="settle").get("lacking")

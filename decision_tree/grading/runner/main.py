@@ -50,6 +50,14 @@ def main(options: dict[str, Any], confine: Callable[..., None]) -> None:
 def fork_on_request(grader: socket.socket, serve_one: Callable[..., None]) -> None:
     """This process never sees a student's work, so no child inherits another's."""
     while pipes := socket.recv_fds(grader, 1, 2)[1]:
+        if len(pipes) == 1:  # Another worker asks for a warm process of its own.
+            theirs = socket.socket(fileno=pipes[0])
+            if not os.fork():
+                grader, theirs = theirs, grader
+            theirs.close()
+            with contextlib.suppress(ChildProcessError):
+                os.waitpid(-1, os.WNOHANG)  # One that has finished.
+            continue
         if not (pid := os.fork()):
             try:
                 grader.close()

@@ -3,6 +3,8 @@
 import contextlib
 import json
 import os
+import select
+import signal
 import socket
 import subprocess
 import sys
@@ -20,6 +22,7 @@ from ..settings import Grading
 from .readable import library_path, readable_paths
 
 BOOT = Path(__file__).with_name("boot.py")
+OPTIONS = "options.json"  # They are too long for a command line.
 # Worth loading once for the class, if the instructor's notebook uses them.
 HEAVY_LIBRARIES = {"networkx", "pandas", "scipy", "seaborn", "sklearn", "sympy"}
 INHERITED = ("SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -31,37 +34,42 @@ class Runner(NamedTuple):
     reap: Callable[[], int]  # Returns the exit code, once the process has been killed.
 
 
+def launch_options(
+    course: Path, settings: Grading, confined: bool, libraries: set[str], secrets: list[Path]
+) -> dict[str, Any]:
+    """All that a warm process depends on."""
+    preload = sorted(name for name in libraries if name.partition(".")[0] in HEAVY_LIBRARIES)
+    return {
+        "path": library_path(course),
+        "readable": readable_paths(course, secrets, settings.readable_folders)
+        if confined
+        else None,
+        "fork": settings.forks,
+        "preload": [*preload, *(["py_landlock", "pyseccomp"] if confined else [])],
+    }
+
+
 class Launcher:
     def __init__(
-        self,
-        course: Path,
-        settings: Grading,
-        confined: bool,
-        preload: list[str],
-        secrets: list[Path],
+        self, settings: Grading, options: dict[str, Any], parent: "Launcher | None" = None
     ) -> None:
-        self.settings, self.confined = settings, confined
-        self.forks = settings.forks
+        """A forked worker gives its `parent`'s launcher, whose warm process is then copied."""
+        self.settings, self.options, self.forks = settings, options, options["fork"]
         self.folder = tempfile.TemporaryDirectory(prefix="grading-", ignore_cleanup_errors=True)
-        self.log = Path(self.folder.name, "log")
-        options = {
-            "path": library_path(course),
-            "readable": readable_paths(course, secrets, settings.readable_folders)
-            if confined
-            else None,
-            "fork": self.forks,
-            "preload": [*preload, *(["py_landlock", "pyseccomp"] if confined else [])],
-        }
-        self.options = Path(self.folder.name, "options.json")  # Too long for a command line.
-        self.options.write_text(json.dumps(options))
+        self.log: Path = parent.log if parent else Path(self.folder.name, "log")
+        self.warm: subprocess.Popen | None = None
+        Path(self.folder.name, OPTIONS).write_text(json.dumps(options))
         if self.forks:
             self.control, theirs = socket.socketpair()
             with theirs:
-                self.warm = self._spawn(stdin=theirs, stdout=subprocess.DEVNULL)
+                if parent:
+                    socket.send_fds(parent.control, [b"+"], [theirs.fileno()])
+                else:
+                    self.warm = self._spawn(stdin=theirs, stdout=subprocess.DEVNULL)
 
     @property
     def lives(self) -> bool:
-        return not self.forks or self.warm.poll() is None
+        return not self.forks or not select.select([self.control], [], [], 0)[0]
 
     def launch(self) -> Runner:
         return self._fork() if self.forks else self._start_cold()
@@ -73,7 +81,8 @@ class Launcher:
     def close(self) -> None:
         if self.forks:
             self.control.shutdown(socket.SHUT_RDWR)  # It then kills any child, and exits.
-            self.warm.wait()
+            if self.warm:
+                self.warm.wait()
             self.control.close()
         self.folder.cleanup()
 
@@ -94,7 +103,7 @@ class Launcher:
                 self.control.sendall(b".")
                 if code := self.control.recv(4):
                     return int.from_bytes(code, signed=True)
-            return self.warm.wait()  # It was killed too.
+            return -signal.SIGKILL  # The warm process was killed too.
 
         return Runner(pid, Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb")), reap)
 
@@ -106,7 +115,7 @@ class Launcher:
     def _spawn(self, **pipes: Any) -> subprocess.Popen:
         with self.log.open("wb") as log:
             return subprocess.Popen(
-                [sys.executable, "-P", BOOT, self.options],
+                [sys.executable, "-P", BOOT, OPTIONS],
                 env=self._environment(),
                 cwd=self.folder.name,
                 stderr=log,

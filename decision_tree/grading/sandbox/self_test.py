@@ -8,7 +8,7 @@ from ..errors import CannotGrade
 from ..files import PACKAGE
 from ..settings import Grading
 from .confine import landlock_version
-from .launcher import HEAVY_LIBRARIES, Launcher
+from .launcher import Launcher, launch_options
 from .process import Process
 
 PROBE = """
@@ -58,16 +58,23 @@ def tested_launcher(
 ) -> Launcher:
     """This process's launcher. It is kept warm for as long as the arguments stay the same."""
     confined = require_confinement(settings)
-    preload = sorted(name for name in libraries if name.partition(".")[0] in HEAVY_LIBRARIES)
-    key = repr([course, settings.affecting_marks(), settings.fork, confined, preload, secrets])
-    current = _current.get(os.getpid())
-    if not (current and current[0] == key and current[1].lives):
+    key = repr(
+        [course, settings.affecting_marks(), settings.fork, confined, sorted(libraries), secrets]
+    )
+    old_key, launcher = _current.get(os.getpid(), ("", None))
+    if launcher and launcher.lives and key == old_key:
+        return launcher
+    options = launch_options(course, settings, confined, libraries, secrets)
+    if not (launcher and launcher.lives and launcher.options == options):
         close_launcher()
-        launcher = Launcher(course, settings, confined, preload, secrets)
-        if confined:
-            _try_to_break_out(launcher, course)
-        current = _current[os.getpid()] = key, launcher
-    return current[1]
+        parent = _current.get(os.getppid(), ("", None))[1]
+        usable = parent and parent.lives and parent.options == options
+        launcher = Launcher(settings, options, parent if usable else None)
+    launcher.settings, _current[os.getpid()] = settings, ("untested", launcher)
+    if confined:
+        _try_to_break_out(launcher, course)
+    _current[os.getpid()] = key, launcher
+    return launcher
 
 
 @atexit.register
@@ -89,7 +96,7 @@ def _try_to_break_out(launcher: Launcher, course: Path) -> None:
     process.close()
     said = "".join(output.get("text", output.get("evalue")) for output in outputs).splitlines()
     if said != ["done"]:
-        launcher.close()
+        close_launcher()
         raise CannotGrade(
             f"Confinement does not hold here. Student code could: {', '.join(said[:-1] or said)}."
         )
