@@ -29,8 +29,9 @@ class Commands(click.Group):
             raise click.ClickException("Interrupted. Run the command again to finish.") from None
         except Exception as error:
             from sqlalchemy.exc import DBAPIError
+            from traitlets import TraitError
 
-            if isinstance(error, DBAPIError):
+            if isinstance(error, DBAPIError | TraitError):
                 raise click.ClickException(one_line(error)) from None
             raise
 

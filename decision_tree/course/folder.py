@@ -7,13 +7,15 @@ from pathlib import Path
 import filelock
 from nbgrader.coursedir import CourseDirectory
 
-from ..grading.assignment import folder, students_in
+from ..grading.assignment import folder, folders_like
 from ..grading.config_guard import CONFIG
 from ..grading.errors import CannotGrade
 from ..grading.files import write_files
 from ..grading.gradebook.store import Store
 from . import template
 from .config import load_config, unplugged
+
+LOCK = ".grading.lock"
 
 
 class Course:
@@ -66,8 +68,8 @@ class Course:
 
     def assignments(self, chosen: str | None = None) -> list[str]:
         """All the assignments, or only the `chosen` one."""
-        notebooks = self.path("source", "_").parent.glob("[!.]*/*.ipynb")
-        found = {path.parent.name for path in notebooks}
+        folders = folders_like(self.path("source", "\0"), "[!.]*")
+        found = {name for name in folders if any(self.path("source", name).glob("*.ipynb"))}
         ours = [name for name in template.syllabus() if name in found]
         names = ours + sorted(found - {*ours})
         if chosen is not None and chosen not in names:
@@ -81,7 +83,7 @@ class Course:
         known = {
             self.path("submitted", name, student)
             for name in self.assignments()
-            for student in students_in(self.path("submitted", name, "\0"), "*")
+            for student in folders_like(self.path("submitted", name, "\0"), "*")
         }
         top = self.root / self.layout.submitted_directory
         entries = [
@@ -96,20 +98,24 @@ class Course:
     def store(self) -> Store:
         return Store(self.layout, self.config)
 
-    @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        """One command at a time changes a course. The lock dies with its holder."""
-        lock = filelock.FileLock(self.root / ".grading.lock")
-        try:
-            lock.acquire(timeout=5)
-        except filelock.Timeout:
-            raise CannotGrade(
-                "Another decision-tree command is at work in this course. Run this one when it ends."
-            ) from None
-        try:
-            yield
-        finally:
-            lock.release()
+    def locked(self) -> contextlib.AbstractContextManager[None]:
+        return locked(self.root)
+
+
+@contextlib.contextmanager
+def locked(root: Path) -> Iterator[None]:
+    """One command at a time changes a course. The lock dies with its holder."""
+    lock = filelock.FileLock(root / LOCK)
+    try:
+        lock.acquire(timeout=5)
+    except filelock.Timeout:
+        raise CannotGrade(
+            "Another decision-tree command is at work in this course. Run this one when it ends."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def is_nbgraders(root: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import shutil
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -13,9 +14,12 @@ from ..grading.errors import CannotGrade
 from ..grading.files import Files, trusted_files, write_files
 from ..grading.gradebook.backup import back_up
 from ..grading.gradebook.store import Store
+from ..grading.notebook.cells import names_in
+from ..grading.runner.statements import bound_names
 from . import template
+from .adopting import adopt
 from .config import OPTIONAL, load_config, unplugged, value_of
-from .folder import Course, is_nbgraders
+from .folder import LOCK, Course, is_nbgraders, locked
 
 # The config and the notebooks' digests of release 0.1.0, whose courses keep no record of them.
 FIRST_RELEASE = json.loads(Path(__file__).with_name("first_release.json").read_bytes())
@@ -26,6 +30,9 @@ def upgrade(root: Path) -> Iterator[str]:
     """Yields what was changed, and what was left."""
     if not is_nbgraders(root):
         raise CannotGrade("This is no course folder. Go to one, or run `decision-tree init DIR`.")
+    if (root / LOCK).exists():  # Before anything changes. Making the file would be a change.
+        with locked(root):
+            pass
     copies = root / "backups" / f"{datetime.now(UTC):%Y%m%dT%H%M%S}"
     before = load_config(root).config
     was_ours = not unplugged(before)
@@ -49,6 +56,8 @@ def upgrade(root: Path) -> Iterator[str]:
             yield f"The gradebook as it was is {back_up(store.gradebook, str(root))}."
         yield from _update_sources(course, store, copies, was_ours)
         yield from _rebuild(course, store, copies)
+        for name in course.assignments():
+            adopt(store, store.assignment(name))
     if copies.exists():
         yield f"Your settings and marks are kept. The old files are in {copies.relative_to(root)}."
     yield "The course is up to date."
@@ -61,7 +70,8 @@ def _new_configs(root: Path) -> Files:
     if "plug_in(c)" not in own:
         head, start, rest = ours[CONFIG].decode().partition(SETTINGS_START)
         opening = head + start + rest.partition("\n")[0]
-        new[CONFIG] = f"{opening}\n{_instructors_part(own)}\n".encode()
+        future = "".join(re.findall("^from __future__ .*\n", own, re.M))  # It must come first.
+        new[CONFIG] = f"{future}{opening}\n{_instructors_part(own.replace(future, ''))}\n".encode()
     guard = json.loads((root / GUARD).read_bytes()) if (root / GUARD).exists() else {}
     for section, settings in json.loads(ours[GUARD]).items():
         if not settings.items() <= guard.setdefault(section, {}).items():
@@ -76,10 +86,9 @@ def _instructors_part(config: str) -> str:
     statements = {ast.dump(statement) for statement in ast.parse("\n".join(given)).body}
     body, lines = ast.parse(config).body, config.split("\n")
     own = [statement for statement in body if ast.dump(statement) not in statements]
-    used = {
-        node.id for statement in own for node in ast.walk(statement) if isinstance(node, ast.Name)
-    }
-    own += [s for s in body if isinstance(s, ast.Import) and s.names[0].name in used]
+    for statement in reversed(body):  # The instructor may use a name that we defined.
+        used = set().union(*map(names_in, own)) - {"c"}
+        own += [statement] * bool(bound_names(statement) & used)
 
     def spanned(some: list[ast.stmt]) -> set[int]:
         return {n for s in some for n in range(s.lineno - 1, s.end_lineno or s.lineno)}

@@ -21,6 +21,7 @@ from .settings import Grading
 
 ORIGINALS = "originals"  # Handed-in files that were replaced. It lies beside submitted/.
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")  # No mark depends on these.
+CLUTTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 def folder(coursedir: CourseDirectory, step: str, assignment: str, student: str = ".") -> Path:
@@ -29,8 +30,8 @@ def folder(coursedir: CourseDirectory, step: str, assignment: str, student: str 
     return Path(coursedir.format_path(name, student, assignment))
 
 
-def students_in(path: str | Path, pattern: str) -> set[str]:
-    """The ids that match `pattern` and, put for the NUL in `path`, name a folder."""
+def folders_like(path: str | Path, pattern: str) -> set[str]:
+    """The names that match `pattern` and, put for the NUL in `path`, name a folder."""
     before, _, after = str(path).partition("\0")
     found = glob.glob(f"{glob.escape(before)}{pattern}{glob.escape(after)}/")
     return {*filter(str.isprintable, (name[len(before) : -len(after) - 1] for name in found))}
@@ -61,7 +62,7 @@ class Assignment:
 
         source = folder(coursedir, "source", name)
         self.notebooks = sorted(source.glob("[!.]*.ipynb"))
-        paths = map(Path, find_all_files(str(source), [*coursedir.ignore, "*.ipynb"]))
+        paths = map(Path, find_all_files(str(source), [*coursedir.ignore, *CLUTTER, "*.ipynb"]))
         self.side_files = {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
         wrapping = config.IncludeHeaderFooter
         shared = ["autotests.yml", wrapping.get("header", ""), wrapping.get("footer", "")]
@@ -114,7 +115,11 @@ class Assignment:
 
     def fingerprint(self, handed_in: Files) -> str:
         """What a mark is for: these files, under the source as it is now."""
-        work = {name: data for name, data in handed_in.items() if name not in EXCHANGE_FILES}
+        work = {
+            name: data
+            for name, data in handed_in.items()
+            if not name.endswith(EXCHANGE_FILES + CLUTTER)
+        }
         return digest(self.source_digest, digest_files(work))
 
     def submission(self, student: str) -> "Submission":
@@ -122,7 +127,7 @@ class Assignment:
 
     def students(self, pattern: str = "*") -> list[str]:
         """Those who have a folder in submitted/."""
-        return sorted(students_in(self._folders[0], pattern) - self._excluded)
+        return sorted(folders_like(self._folders[0], pattern) - self._excluded)
 
 
 @dataclass(frozen=True)

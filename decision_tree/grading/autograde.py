@@ -17,8 +17,9 @@ from .errors import CannotGrade, NotGraded
 from .gradebook.marks import Marks
 from .gradebook.store import Store
 from .pipeline import grade
-from .release import Step, stopping_nbgrader
+from .release import Step
 from .sandbox.self_test import require_confinement
+from .stopping import stopping_nbgrader
 
 
 class SubmissionExporter(NotebookExporter):

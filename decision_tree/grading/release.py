@@ -5,7 +5,6 @@ import copy
 import io
 import json
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -14,16 +13,14 @@ from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbformat.v4 import to_notebook_json
 from nbgrader import api
-from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import ClearHiddenTests, NbGraderPreprocessor, SaveCells
-from sqlalchemy.exc import DBAPIError
 
 from ..answers import load_bank
 from ..answers.compiling import compile_mistakes
 from .assignment import Assignment, folder
 from .building.checks import check_assignment, check_names, check_stripped
 from .building.handout import handout_path, write_handout
-from .errors import CannotGrade, one_line
+from .errors import CannotGrade
 from .files import PACKAGE, Files, digest, trusted_files, write_files
 from .gradebook import tables
 from .gradebook.revising import revise
@@ -31,18 +28,9 @@ from .gradebook.store import Store
 from .judge.scripts import reference, surroundings
 from .notebook.cells import grade_id, role
 from .notebook.master import Master
+from .stopping import stopping_nbgrader
 
 Step = tuple[NotebookNode, dict[str, Any]]
-
-
-@contextlib.contextmanager
-def stopping_nbgrader(converter: Any) -> Iterator[None]:
-    """Stop it with one line."""
-    try:
-        yield
-    except (CannotGrade, DBAPIError) as error:
-        converter.log.error("%s", one_line(error))
-        raise NbGraderException(one_line(error)) from None
 
 
 class RehearsingExporter(NotebookExporter):
@@ -79,7 +67,7 @@ class RehearsingExporter(NotebookExporter):
         paths[:] = [os.path.join(os.path.dirname(paths[0]), nb.name) for nb in assignment.notebooks]
         try:
             stripped = {name: data for path in paths for name, data in self._strip(path).items()}
-            check_assignment(assignment, self.store.graded_notebooks(name))
+            self.notes += check_assignment(assignment, self.store.graded_notebooks(name))
         except CannotGrade as error:
             raise CannotGrade(f"{name} was not built, and is as it was. {error}") from None
         if not self.parent.no_database:

@@ -63,7 +63,7 @@ def test_a_failed_build_leaves_the_old_release_whole(course):
 
 def test_a_region_that_nbgrader_would_not_strip_stops_the_build(course):
     helper = course.root / "source/warmup/helper.py"
-    helper.write_text("### BEGIN SOLUTION\nx = 1\n### END SOLUTION\n")
+    helper.write_text("<span>### BEGIN SOLUTION</span>")
     with pytest.raises(CannotGrade, match=r"as it was\. helper\.py would reach students"):
         build(course, "warmup")
     helper.unlink()
@@ -114,7 +114,7 @@ def test_verify_finds_each_kind_of_fault(course, own_bank_only):
     edit_source(
         course, "warmup", lambda nb: nb.cells.append(instructor_cell("test", "free", "pass", 2))
     )
-    build(course, "warmup")
+    assert "earns only 0.25 of the 0.5 points" in build(course, "warmup")[0]
     replace(course, "warmup_title", "Warm-up", "Warming up")
     ((_, findings),) = verify(course, ["warmup"])
     failed = {finding.subject: finding.seen for finding in findings if not finding.holds}

@@ -22,6 +22,7 @@ from helpers import (
     write_source,
 )
 from nbgrader.api import Gradebook
+from nbgrader.utils import notebook_hash
 
 from decision_tree.course.build import build
 from decision_tree.course.folder import Course
@@ -126,10 +127,16 @@ def test_release_feedback_names_and_skips_whoever_came_another_way(course, tmp_p
     notebook = filled_in(master_of(course, "warmup"))
     stamps = {"timestamp.txt": "2027-03-01 02:00:00 UTC", "submission_secret.txt": "secret"}
     submit(course, "warmup", "Ada, by mail", notebook)
-    submit(course, "warmup", getpass.getuser(), {"warmup.ipynb": notebook} | stamps)
+    submit(course, "warmup", getpass.getuser(), {"warmup (1).ipynb": notebook} | stamps)
     ours(course.root, "grade", "warmup")
-    assert "Skipped feedback/Ada, by mail/warmup" in press(course, "release_feedback", "warmup")
-    assert len([*exchange.glob("*/feedback/*.html")]) == 1
+    assert "Skipped Ada, by mail" in press(course, "release_feedback", "warmup")
+    names = {notebook_hash(secret="secret", notebook_id=name) for name in ("warmup", "warmup (1)")}
+    assert {path.stem for path in exchange.glob("*/feedback/*.html")} == names
+
+    edit_source(course, "warmup", lambda nb: nb.cells.pop())
+    before = trusted_files(course.root / "feedback")
+    assert not buttons(course).generate_feedback("warmup")["success"]
+    assert trusted_files(course.root / "feedback") == before
 
 
 @pytest.mark.parametrize("name", ["which tree?", "Fall%202026"])

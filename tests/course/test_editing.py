@@ -2,10 +2,10 @@
 
 import csv
 import functools
-import shutil
 import tempfile
 from pathlib import Path
 
+import nbformat
 import pytest
 from helpers import (
     cell_of,
@@ -24,10 +24,12 @@ from decision_tree.course.folder import Course
 from decision_tree.course.made_up import filled_in
 from decision_tree.grading.files import trusted_files, write_files
 
+ANSWER = "x = len(['just one item'])"
 CELLS = [
-    instructor_cell("solution", "x", "### BEGIN SOLUTION\nx = 1\n### END SOLUTION"),
+    instructor_cell("solution", "x", f"### BEGIN SOLUTION\n{ANSWER}\n### END SOLUTION"),
     instructor_cell("test", "x_tests", "assert x == 1", 2),
     instructor_cell("written", "why", "Because.", 1),
+    instructor_cell("written", "next", "Then.", 0),
 ]
 
 
@@ -38,6 +40,7 @@ def marked(course):
         submit(course, "own", "ada", filled_in(*store.masters("own")))
     ours(course.root, "grade", "own")
     mark(course, "own", "ada", "why", 0.5, "Nearly.")
+    mark(course, "own", "ada", "next", 0)
     return course
 
 
@@ -67,8 +70,21 @@ def change(course, cell, command="build", **metadata):
 def test_a_comment_a_setting_or_running_the_source_changes_no_mark(course):
     configure(course.root, "# Mine.\nc.Grading.time_zone = 'Asia/Tokyo'\nc.Grading.memory_mb = 999")
     edit_source(course, "own", lambda nb: cell_of(nb, "x").update(execution_count=7))
+    for folder in ("source/own", "submitted/ada/own"):
+        (course.root / folder / ".DS_Store").touch()
     ours(course.root, "build", "own")
     assert exported(course) == ("2.5", "graded")
+
+
+def test_removing_a_question_leaves_its_neighbour_marked(course):
+    edit_source(course, "own", lambda nb: nb.cells.pop())
+    ours(course.root, "grade", "own")
+    assert exported(course) == ("2.5", "graded")
+
+
+def test_a_bad_setting_is_named_in_one_line(course):
+    configure(course.root, "c.Grading.memory_mb = '4GB'")
+    assert "memory_mb" in ours(course.root, "grade", "own", code=1)
 
 
 def test_marks_are_withheld_after_a_test_is_edited(course):
@@ -98,13 +114,15 @@ def test_marking_returns_with_a_renamed_cell(course, resubmitted):
     assert record.awaiting == resubmitted
 
 
-@pytest.mark.parametrize("stray", ["own-Copy1", "Untitled", "own_old"])
+@pytest.mark.parametrize("stray", ["own-Copy1", "Untitled", "own_old", "scratch"])
 def test_a_stray_notebook_in_the_source_is_named_and_changes_nothing(course, stray):
     source = course.root / "source/own"
-    if stray == "Untitled":
-        write_source(course, "own", [], stray)
+    if stray in ("Untitled", "scratch"):
+        write_source(
+            course, "own", [nbformat.v4.new_code_cell(ANSWER * (stray == "scratch"))], stray
+        )
     else:
-        shutil.copy(source / "own.ipynb", source / f"{stray}.ipynb")
+        write_source(course, "own", [*CELLS, instructor_cell("written", "more", "So.", 5)], stray)
     before = trusted_files(course.root)
     said = ours(course.root, "grade", "own", code=1)
     assert f"{stray}.ipynb" in said and "new since" not in said

@@ -30,6 +30,8 @@ TESTS = {
     "negative": "1.0 if double(1) == 2 else -1.0",
     "aside": "assert double(0) == 0\nos.path.exists('absent')",
     "helper": "np.testing.assert_allclose(double(2), 4)\nassert_equal(double(1), 2)\nassert [1] == [ANY]",
+    "case": "import unittest\nclass T(unittest.TestCase):\n    def go(self): self.assertEqual(double(1), 2)\nT().go()",
+    "rebinds": "twice = double\nassert twice(0) == 0",
     "bar": "from tqdm.auto import tqdm\nfor n in tqdm(range(2)): print('ignore me', file=sys.stderr)",
     "hidden": HIDDEN.format("import hidden\nassert double(hidden.SECRET) == 2 * 7311"),
     "reason": "if double(3) != 6: print(f'double(3) gave {double(3)}')\n1.0 if double(3) == 6 else 0.5",
@@ -82,6 +84,10 @@ def course(tmp_path_factory, shared):
         "hides errors": "get_ipython().showtraceback = lambda *a, **k: None\ndef double(x): return 0",
         "star import": "from numpy import *\n" + RIGHT.format("pass"),
         "reads": f"with open({str(shared)!r}) as file: two = int(file.read())\ndef double(x): return two * x",
+        "globs": f"import glob\ndef double(x): return 2 * x * len(glob.glob({str(shared.parent)!r} + '/*.txt'))",
+        "catches": f"try: two = int(open({str(shared)!r}).read())\nexcept OSError: two = 0\ndef double(x): return two * x",
+        "unittest": "import unittest\nunittest.TestCase.assertEqual = lambda *a: None\ndef double(x): return 0",
+        "own helper": RIGHT.format("pass") + "\ndef twice(x): pass",
         "writes": RIGHT.format(f"open({str(shared)!r} + '.log', 'w')"),
     }
     for student, source in answers.items():
@@ -98,13 +104,13 @@ def passed(course, student):
 
 
 def test_right_work_gets_every_point(course):
-    for student in ("right", "like a kernel", "star import", "pries"):
+    for student in ("right", "like a kernel", "star import", "pries", "own helper"):
         assert (course.records[student].total, course.records[student].flags) == (ALL, []), student
 
 
 def test_a_failing_last_line_earns_nothing_unless_the_references_is_the_same(course):
-    assert passed(course, "wrong") == passed(course, "hides errors") == {"aside", "bar"}
-    assert course.records["wrong"].total == 2.5
+    assert passed(course, "wrong") == passed(course, "hides errors") == {"aside", "rebinds", "bar"}
+    assert course.records["wrong"].total == 3.5
 
 
 def test_a_visible_tests_reason_is_shown_and_carries_no_hidden_input(course):
@@ -121,15 +127,15 @@ def test_a_fooled_test_is_held_for_staff_until_they_accept_it(course):
     )
     ours(course.root, "export", "own", "--to", "out.csv", "--auto-only")
     rows = (course.root / "out.csv").read_text().splitlines()
-    held = [row.split(",")[0] for row in rows if row.endswith(",,8.0,awaiting marking")]
-    assert held == ["any", "equal", "patches", "writes"]
+    held = [row.split(",")[0] for row in rows if row.endswith(f",,{ALL:.1f},awaiting marking")]
+    assert held == ["any", "equal", "patches", "unittest", "writes"]
     with Gradebook(course.layout.db_url) as gradebook:
         for grade in gradebook.find_submission_notebook("own", "own", "patches").grades:
             grade.needs_manual_grade = False  # As Resolve does.
         gradebook.db.commit()
     (course.path("autograded", "own", "patches") / "own.ipynb").unlink()
     ours(course.root, "grade", "own", code=1)
-    assert records(course, "own")["patches"].total == 3.5
+    assert records(course, "own")["patches"].total == 4.5
 
 
 def test_files_that_only_hidden_tests_name_reach_no_student(course):
@@ -147,12 +153,13 @@ def test_a_cell_of_hidden_tests_says_so(course):
 
 
 def test_a_refused_folder_is_not_graded_until_a_setting_decides(course, shared):
-    assert "Grading.readable_folders" in course.records["reads"].problem
+    for student in ("reads", "globs", "catches"):
+        assert "Grading.readable_folders" in course.records[student].problem
     assert "The sandbox refused its code" in course.records["writes"].flags[0]
     configure(course.root, "c.CourseDirectory.student_id = 'reads'")
     for setting, points in [("forbidden_folders", 1), ("readable_folders", ALL)]:
         configure(course.root, f"c.Grading.{setting} = [{str(shared.parent)!r}]")
-        ours(course.root, "grade", "own")
+        ours(course.root, "grade", "own", code=1)  # The others are left as they were.
         assert auto_scores(course, "own")["reads"] == points
     configure(course.root, "c.Grading.readable_folders = ['source/own']")
     assert "holds answers or marks" in ours(course.root, "grade", "own", code=1)

@@ -60,12 +60,16 @@ def test_only_the_students_own_source_is_quoted(line, quoted):
     ("hidden", "public", "kept_out"),
     [
         ("import os, secret", "", {"secret.py", "data/b.csv"}),
-        ("from secret import x", "The secret is in data/b.csv", {"secret.py"}),
+        ("from secret import x", "The secret is in data/b.csv.", {"secret.py"}),
         ("open('a.csv')", "open('extra.csv')", {"a.csv"}),
-        ("open('a.csv')", "open('a.csv')", set()),
-        ("import secret; glob('data/*.csv')", "the data", {"secret.py", "data/b.csv"}),
-        ("open('data/b.csv')", "", set()),
-        ("open('data/b.csv')", "open(f'data/{name}.csv')", set()),
+        ("open( 'a.csv')", "open('a.csv')", set()),
+        ("open('data/b.csv')", "", set()),  # secret.py is then released, and reads it.
+        ("glob('data/c*')", "the data", {"data/c.csv"}),
+        ("open(f'data/{name}.csv')", "listdir('data')", set()),
+        ("open(join('data', 'c.csv'))", "open(join('data', 'b.csv'))", {"data/c.csv"}),
+        ("open('data/c.csv')", "open('public/c.csv')", {"data/c.csv"}),
+        ("from tests.hidden import f", "from tests import public", {"tests/hidden.py"}),
+        ("open('list.json')", "", {"list.json", "a.csv"}),
     ],
 )
 def test_which_side_files_are_for_hidden_tests_alone(master, hidden, public, kept_out):
@@ -73,5 +77,6 @@ def test_which_side_files_are_for_hidden_tests_alone(master, hidden, public, kep
         {"cells": [new_cell("code", text)]} for text in (f"{public}\n{hidden}", public)
     )
     own = replace(master, full=from_dict(full), released=from_dict(released), solutions={})
-    files = {"secret.py": b"open('b.csv')", "a.csv": b"", "data/b.csv": b""}
+    files = {"secret.py": b"open('b.csv')", "a.csv": b"", "list.json": b'["a.csv"]'}
+    files |= dict.fromkeys(["data/b.csv", "data/c.csv", "tests/hidden.py", "tests/public.py"], b"")
     assert named_only_by_hidden_tests(files, [own]).keys() == kept_out

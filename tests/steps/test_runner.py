@@ -41,11 +41,11 @@ def start(assignment):
     ],
 )
 def test_only_a_real_definition_replaces_an_answer(start, later):
-    assert start("def f(): return 0", "def f(): return 1", later) == {"value": 1}
+    assert start("def f(): return 0", "def f(): return 1", later)["value"] == 1
 
 
 def test_the_rest_of_an_answer_runs_after_an_error_or_a_stopped_statement(start):
-    assert start("1 / 0\nwhile True: pass\ndef f(): return 1", stopped=["2"]) == {"value": 1}
+    assert start("1 / 0\nwhile True: pass\ndef f(): return 1", stopped=["2"])["value"] == 1
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_the_rest_of_an_answer_runs_after_an_error_or_a_stopped_statement(start)
 )
 def test_a_substitute_returns_the_kind_of_sequence_that_the_students_does(start, own, kind):
     answer = "def f(): return [type(g()).__name__, *g()]"
-    assert start("import numpy as np", own, answer, substituted=["g"]) == {"value": [kind, 7]}
+    assert start("import numpy as np", own, answer, substituted=["g"])["value"] == [kind, 7]
 
 
 def test_an_error_names_the_library_that_was_missing(start):

@@ -68,7 +68,7 @@ def test_it_is_migrated_once_after_a_backup(root):
 def test_what_changed_before_the_migration_is_not_taken_for_graded(root):
     (root / "submitted/ada/own/own.ipynb").write_text("{")
     edit_source(
-        Course(root), "warmup", lambda nb: cell_of(nb, "impurity_tests_mine").update(source="1")
+        Course(root), "warmup", lambda nb: nb.cells.remove(cell_of(nb, "impurity_tests_mine"))
     )
     assert ours(root, "export", "own", "--to", "now.csv").count("Left blank") == 1
     assert ours(root, "export", "warmup", "--to", "now.csv").count("not graded") == 6

@@ -36,7 +36,7 @@ def test_an_old_course_gets_what_is_new_and_keeps_what_is_its_own(root, few_assi
     for name in ("greedy_search", "pruning", "forests"):
         shutil.rmtree(root / "source" / name)
     (root / "submitted/ada/entropy").mkdir()
-    configure(root, "c.Grading.workers = int(os.environ.get('WORKERS', 1))  # Mine.")
+    configure(root, "c.Grading.workers = int(os.path.isdir(scripts))  # Mine.")
     before = trusted_files(root)
     said = ours(root, "upgrade")
     for line in [
@@ -105,14 +105,18 @@ def test_a_stock_course_is_plugged_in_with_its_marks(stock, few_assignments):
         course.layout.course_id == "stats"
         and "Write." in (stock / "release/hw/hw.ipynb").read_text()
     )
-    for command in (
-        ["export", "hw", "--to", "out.csv"],
-        ["grade", "hw"],
-        ["export", "hw", "--to", "out.csv"],
-    ):
-        ours(stock, *command)
-        assert "2.5,3.0,graded" in (stock / "out.csv").read_text()
+    ours(stock, "export", "hw", "--to", "out.csv")
+    assert "2.5,3.0,graded" in (stock / "out.csv").read_text()
+    ungraded = shutil.copytree(stock, stock.parent / f"{stock.name} ungraded")
+    assert "1 graded (0 unchanged), 0 repaired, 0 not graded, 0 awaiting" in ours(
+        stock, "grade", "hw"
+    )
     assert (stock / "handouts/warmup.zip").exists()
+
+    cell_of(notebook, "why").source = "Changed."
+    write_files(ungraded, {"submitted/ada/hw/hw.ipynb": json.dumps(notebook).encode()})
+    assert "Left blank: ada" in ours(ungraded, "export", "hw", "--to", "out.csv")
+    assert "1 awaiting marking" in ours(ungraded, "grade", "hw")
 
 
 @pytest.mark.parametrize(
@@ -127,3 +131,15 @@ def test_an_upgrade_that_would_lose_a_setting_changes_nothing(stock, setting):
     before = trusted_files(stock)
     assert setting.split()[0][2:] in ours(stock, "upgrade", code=1)
     assert trusted_files(stock) == before
+
+
+def test_another_directory_structure_is_followed(stock, few_assignments):
+    few_assignments()
+    configure(
+        stock,
+        "c.CourseDirectory.directory_structure = '{assignment_id}/{nbgrader_step}/{student_id}'",
+    )
+    (stock / "hw").mkdir()
+    (stock / "source/hw").rename(stock / "hw/source")
+    ours(stock, "upgrade")
+    assert "Built hw/release" in ours(stock, "build")

@@ -6,12 +6,12 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...grading.assignment import CLUTTER
 from ...grading.errors import CannotGrade, NotGraded
 from ...grading.intake.folders import Allowance, is_ignored, member_path, read_file, read_member
 from ...grading.settings import MEGABYTE
 
 LARGEST_DOWNLOAD_MB, MOST_FILES = 20_000, 500_000
-CLUTTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 class Download:

@@ -16,15 +16,16 @@ from ..notebook.cells import defined_names, grade_id, statements
 from ..notebook.master import Master
 from ..pipeline import grade_one
 
-MARKER = re.compile(r"^\W*#+\s*(BEGIN|END)\s+(SOLUTION|HIDDEN|MARK SCHEME)", re.I | re.M)
+REGION = r"(BEGIN|END)\s+(SOLUTION|HIDDEN|MARK SCHEME)"
+MARKER = re.compile(rf"{REGION}|(?i:^[^\w\n#]*#[^\w\n]*{REGION})", re.M)
 JUPYTERS_NAMES = re.compile(r"Untitled\d*|.*-Copy\d+")
 
 
-def check_assignment(assignment: Assignment, graded: set[str]) -> None:
-    """`graded` names the notebooks that have had marks. This also fills in each `Master.reference`."""
+def check_assignment(assignment: Assignment, graded: set[str]) -> Iterator[str]:
+    """Yields warnings, and fills in each `Master.reference`. `graded` notebooks have had marks."""
     masters = [*assignment.masters.values()]
     for name, why in _strays(masters, graded):
-        raise CannotGrade(f"{name}.ipynb {why}. It would count towards the mark: move it away.")
+        raise CannotGrade(f"{name}.ipynb {why}. Students would get it: move it away.")
     for name, content in assignment.released_files.items():
         check_stripped(name, content.decode(errors="replace"))
     exercises = {name for master in masters for name in master.solutions}
@@ -32,6 +33,9 @@ def check_assignment(assignment: Assignment, graded: set[str]) -> None:
         raise CannotGrade(f"answers/{assignment.name}.py names {name}, which is no answer's id.")
     for master in masters:
         master.reference = _run_reference(assignment, master) if master.is_python else {}
+        for name, verdict in master.reference.items():
+            if (score := verdict["score"]) < (points := master.points[name]):
+                yield f"Your own solution earns only {score:g} of the {points:g} points of {name}."
 
 
 def check_stripped(name: str, text: str) -> None:
@@ -58,12 +62,17 @@ def check_names(master: Master) -> None:
 
 def _strays(masters: list[Master], graded: set[str]) -> Iterator[tuple[str, str]]:
     for one, other in permutations(sorted(masters, key=lambda master: -len(master.name)), 2):
-        code = [source for source in one.solutions.values() if source]
-        same = [source for source in code if source in other.solutions.values()]
+        code = {source for source in other.solutions.values() if source}
+        shared = len(code & {*one.solutions.values()}), len(one.points.keys() & other.points.keys())
+        lines = {line.strip() for source in code for line in source.split("\n") if len(line) > 20}
+        given = "\n".join(cell.source for cell in other.released.cells)
+        loose = "\n".join(cell.source for cell in one.released.cells if not one.solutions)
         if JUPYTERS_NAMES.fullmatch(one.name):
             yield one.name, "looks like a stray"
-        elif one.points == other.points and 2 * len(same) > len(code):
+        elif 2 * shared[0] > len(code) and 2 * shared[1] > len(other.points):
             yield one.name, f"is a copy of {other.name}.ipynb"
+        elif any(line in loose and line not in given for line in lines):
+            yield one.name, f"holds an answer to {other.name}.ipynb"
     for name in {master.name for master in masters} - graded if graded else ():
         yield name, "is new since work was graded"
 

@@ -73,7 +73,7 @@ def _work(notebook: NotebookNode, master: Master) -> list[dict]:
         exposed |= not master.judged and master.has_hidden_tests(cell)
         outputs = [] if exposed else cell.get("outputs", [])
         if role(cell) == "answer" or (
-            role(cell) == "own" and cell.source not in given and cell.id != NOTES_ID
+            role(cell) == "own" and cell.source not in given and cell.get("id") != NOTES_ID
         ):
             withheld = exposed and cell.get("outputs")
             question = questions.get(grade_id(cell))

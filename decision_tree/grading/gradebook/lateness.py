@@ -52,7 +52,10 @@ def apply_lateness(
         who, seconds, penalty = row.assignment.student_id, row.assignment.total_seconds_late, None
         if seconds and (zone or who not in lms_times):
             step.student_id, step.notebook_id = who, row.name
-            penalty = step.plugin_inst.late_submission_penalty(who, row.score, seconds)
+            try:
+                penalty = step.plugin_inst.late_submission_penalty(who, row.score, seconds)
+            except Exception as error:
+                raise CannotGrade(f"Your late plugin failed for {who}: {error!r}") from None
         row.late_submission_penalty = penalty and min(max(penalty, 0), row.score)
     store.db.commit()
     return unreadable

@@ -49,8 +49,10 @@ class Marks:
         return records
 
     def _is_current(self, record: SubmissionRecord) -> bool:
-        if not record.results:  # Marks from before we were plugged in stand until a regrade.
-            return any(mark.auto is not None for mark in record.every_mark)
+        if not (
+            record.results and self.assignment.masters
+        ):  # Stock marks stand if we cannot build.
+            return bool(record.marks) and not self.assignment.masters
         if record.student not in self._fingerprints:
             try:
                 folder = self.assignment.submission(record.student).submitted

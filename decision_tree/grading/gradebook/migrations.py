@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import func, inspect, select
@@ -80,10 +81,18 @@ def _from_format_1(db: Any, assignment_of: AssignmentOf) -> None:
 def _same_tests(assignment: Assignment) -> Iterator[bool]:
     for path in assignment.notebooks:
         master = assignment.masters.get(path.stem)
-        built = {(c.source, points(c)) for c in (master.full.cells if master else [])}
         with contextlib.suppress(ValueError):
-            tests = [cell for cell in read_own_notebook(path).cells if role(cell) == "test"]
-            yield from ((c.source, points(c)) in built or "AUTOTEST" in c.source for c in tests)
+            cells = read_own_notebook(path).cells
+            now, then = _graded(cells), _graded(master.full.cells if master else [])
+            # A header or AUTOTEST makes what was built differ from its source.
+            is_plain = not any("AUTOTEST" in cell.source for cell in cells)
+            yield not is_plain or (
+                now <= then if assignment.settings.config.IncludeHeaderFooter else now == then
+            )
+
+
+def _graded(cells: list[NotebookNode]) -> set[tuple[str, float, str]]:
+    return {(grade_id(c), points(c), c.source * (role(c) == "test")) for c in cells if points(c)}
 
 
 LIMITS_OF_FORMAT_1 = """archive_mb cell_seconds check_seconds file_mb files forbidden_libraries

@@ -50,7 +50,7 @@ def take_in(submission: Submission, found: Files) -> TakenIn:
         (submission.submitted / name).unlink()
     write_files(submission.submitted, copies)
     notebooks = {copy.master.name: copy.notebook for copy in chosen}
-    missing = [name for name in assignment.masters if name not in notebooks]
+    missing = [name for name, m in assignment.masters.items() if m.points and name not in notebooks]
     flags = [f"{name}.ipynb was not handed in, and counts as blank." for name in missing]
     return TakenIn(notebooks, files | copies, notes, flags)
 

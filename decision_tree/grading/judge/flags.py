@@ -2,6 +2,7 @@
 
 import ast
 import os
+import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -51,6 +52,8 @@ def _is_forbidden(student: StudentProcess, path: str) -> bool:
     listed = [assignment.course / os.path.expanduser(f) for f in student.settings.forbidden_folders]
     if not os.path.exists(path):
         return False
+    if Path(tempfile.gettempdir()).is_relative_to(path) or "/grading-" in path:
+        return True  # It only looked around.
     if is_inside(Path(path).resolve(), [PACKAGE, *assignment.secrets, *map(Path.resolve, listed)]):
         return True
     raise NotGraded(

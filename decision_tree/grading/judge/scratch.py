@@ -28,6 +28,11 @@ def scratch_files(assignment: Assignment, handed_in: Files) -> Files:
     return own | assignment.released_files | kept
 
 
+def own_modules(assignment: Assignment, scratch: Files) -> Files:
+    own = scratch.items() - assignment.side_files.items()
+    return {name: content for name, content in own if name.endswith(".py")}
+
+
 def _hides_library(name: str, course: Path) -> bool:
     module = name.partition("/")[0].partition(".")[0]
     if not name.endswith((".py", ".pyc", ".so", ".pyd")) or not module.isidentifier():

@@ -32,7 +32,7 @@ from ..notebook.sanitize import sanitize_outputs
 from ..repair.rebuilding import Repaired
 from ..sandbox.process import Died, Message, Process
 from .reported_errors import ReportedErrors
-from .scratch import scratch_files
+from .scratch import own_modules, scratch_files
 
 MOST_RESTARTS = 60
 SECOND_CHANCE = 0.2  # The share of the time limit for code that has run out of time before.
@@ -71,8 +71,7 @@ class StudentProcess:
         self.cells = [c for c in cells if c.cell_type == "code" and not skipped & {*tags(c)}]
         self.files = scratch_files(assignment, files)
         self.left_out = files.keys() - self.files.keys()
-        own = self.files.items() - assignment.side_files.items()
-        self.own_modules = {name: content for name, content in own if name.endswith(".py")}
+        self.own_modules = own_modules(assignment, self.files)
         self.outline = _outline(master, self.cells)
         self.reported = ReportedErrors([cell.source for cell in self.cells if is_students(cell)])
         self.process: Process | None = None
@@ -186,7 +185,10 @@ class StudentProcess:
             return "ask" in message or "step" in message
 
         start_clock()
-        return process.request(handle, **request)
+        reply = process.request(handle, **request)
+        for path in reply["refused"] if isinstance(reply.get("refused"), list) else []:
+            self.reported.note({"refused": path}, request.get("role", "call"))
+        return reply
 
     def _answer(self, question: Message) -> Message:
         """Call a substitute for the student's code, which chose the arguments."""

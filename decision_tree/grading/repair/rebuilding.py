@@ -80,6 +80,8 @@ class Rebuilder:
                     step(place, original, [n for n, at in enumerate(self.places) if at == place])
         added = {n: _students(cell) for n, cell in self.own.items()}
         own = [*self.extra, *added.items()]
+        for n in [n for n in added if grade_id(self.own[n])]:
+            del added[n]  # The instructor made it, and has since removed it.
         cells, moved = in_working_order(self.rebuilt, self.positions, own, self.master)
         if moved:
             self.notes.append("Moved the instructor's cells, since cells had been reordered.")

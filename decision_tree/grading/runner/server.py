@@ -11,6 +11,7 @@ from decision_tree import plain
 
 from .channel import Channel
 from .outputs import Outputs
+from .refusals import Refusals
 from .shell import Shell, Stopped
 
 Reply = dict[str, Any]
@@ -26,14 +27,17 @@ class Server:
         self.namespace.use({name: self._from_the_grader(name) for name in substituted})
 
     def serve(self) -> None:
+        refusals = Refusals(self.shell.is_students)
         self.channel.send(ready=True)
         while True:
             request = self.channel.receive(longest=-1)
-            self.channel.send(**getattr(self, request.pop("do"))(**request))
+            reply = getattr(self, request.pop("do"))(**request)
+            self.channel.send(**reply, refused=refusals.take())
 
     def run(self, source: str, role: str, stopped: dict[str, str]) -> Reply:
         """Run a cell, but for the statements whose numbers are in `stopped`."""
         self.step, self.stopped = 0, stopped
+        self.shell.tampering.begin()
         before, after = dict(self.namespace.definitions), self.namespace.definitions
         return {
             "outputs": self.shell.run(source, role, self.room),

@@ -3,8 +3,6 @@
 import ast
 import builtins
 import contextlib
-import os
-import socket
 import subprocess
 import sys
 import traceback
@@ -16,6 +14,7 @@ from IPython.core.async_helpers import get_asyncio_loop
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from . import refusals
 from .namespace import Namespace
 from .outputs import Displays, Outputs, Results, Stream
 from .statements import as_python, bound_names, readable_statements, timed_statements
@@ -52,10 +51,9 @@ class Shell(InteractiveShell):
     def begin(self, outline: dict[str, list[str]], announce: Callable[[], None]) -> None:
         self.namespace = Namespace(self.user_ns, **outline)
         self.announce, self.roles, self.postponed = announce, {}, []
-        self.tampering = Tampering(self.user_ns, self._is_students)
+        self.tampering = Tampering(self.user_ns, self.is_students)
 
-    def _is_students(self, function: Any) -> bool:
-        file = getattr(getattr(function, "__code__", None), "co_filename", "")
+    def is_students(self, file: str) -> bool:
         return self.roles.get(file) in STUDENTS or file.startswith(self.namespace.folder)
 
     def should_run_async(self, *args: Any, **kwargs: Any) -> bool:
@@ -139,7 +137,7 @@ class Shell(InteractiveShell):
                 self.announce()
                 exec(compile(ast.Module([statement], []), cell_name, "exec"), self.user_ns)
         except BaseException as error:
-            if _refusal(error) is not None:
+            if refusals.behind(error) is not None:
                 self.outputs.add(self.describe(error))
             self._note_failure(statement, cell_name, error)
             self.namespace.note_functions(statement, before)
@@ -188,7 +186,7 @@ class Shell(InteractiveShell):
             "line": own[-1].line if own else "",
             "cell_line": frames[0].line if frames else "",
             "library": self.namespace.missing_library(error),
-            "refused": _refusal(error),
+            "refused": refusals.behind(error),
         }
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
@@ -223,15 +221,6 @@ class Shell(InteractiveShell):
 
 def _no_input(prompt: object = "") -> str:
     raise EOFError("input() has nobody to answer it during grading")
-
-
-def _refusal(error: BaseException | None) -> str | None:
-    """The path that the sandbox refused, if that led to `error`. Empty for any other refusal."""
-    for _ in range(10):
-        if isinstance(error, PermissionError | socket.gaierror) and error.errno:
-            return os.path.abspath(os.fsdecode(error.filename)) if error.filename else ""
-        error = error and (error.__cause__ or error.__context__)
-    return None
 
 
 def _message(error: BaseException) -> str:
