@@ -64,6 +64,10 @@ def is_every_tree(trees: Any, X: np.ndarray, y: np.ndarray, max_depth: int) -> s
         labels = y[np.all(X[:, [dim for dim, _ in path]] == [value for _, value in path], axis=1)]
         return Counter(labels.tolist()) or counts_at(path[:-1])
 
+    @functools.cache
+    def commonest(path: Path) -> set[Any]:
+        return {label for label in counts_at(path) if is_majority(label, counts_at(path))}
+
     shapes = set()
     for tree in trees:
         if isinstance(tree, Leaf):
@@ -74,7 +78,8 @@ def is_every_tree(trees: Any, X: np.ndarray, y: np.ndarray, max_depth: int) -> s
                 return "a question is too deep, repeated on its path, or not a column at 0.5"
             if not isinstance(end, Leaf):
                 return "every part of a tree must be a Leaf or a BinaryNode"
-            if not is_majority(end.label, counts_at(path)):
+            is_plainly_right = type(end.label) in (int, str) and end.label in commonest(path)
+            if not (is_plainly_right or is_majority(end.label, counts_at(path))):
                 return "a leaf's label is not a most common one or, with no rows, its parent's"
         shapes.add(tuple(ends))
     if len(shapes) < len(trees):
@@ -86,9 +91,10 @@ def _ends(node: Any, path: Path, columns: int, max_depth: int) -> Iterator[tuple
     """Follow every question that the rules allow. In a right tree, only leaves remain."""
     if (
         isinstance(node, BinaryNode)
-        and isinstance(node.dim, Integral)
-        and node.dim in set(range(columns)) - {dim for dim, _ in path}
-        and same(node.pos, 0.5)
+        and isinstance(node.dim, int | Integral)
+        and 0 <= node.dim < columns
+        and node.dim not in dict(path)
+        and ((type(node.pos) is float and node.pos == 0.5) or same(node.pos, 0.5))
         and len(path) < max_depth
     ):
         for answer, child in enumerate([node.left, node.right]):

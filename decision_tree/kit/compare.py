@@ -15,6 +15,8 @@ LONGEST_TEXT = 240
 
 def same(got: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:
     """Lists, tuples and arrays all serve as sequences, and any kind of number as a number."""
+    if type(got) is type(expected) and type(got) in (int, str) and got == expected:
+        return True
     got, expected = _native(got), _native(expected)
     if isinstance(expected, int | float):
         return (

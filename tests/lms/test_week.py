@@ -90,6 +90,7 @@ def test_a_week_with_canvas(course, work):
     assert all(record.timestamp is None for record in records(course, "warmup").values())
     report = (course.root / "reports/warmup.html").read_text()
     assert "Canvas marks it as late." in report and "two classes" in report
+    assert "2 of 4 submissions are graded" in report
 
     marks, said = export(course)
     assert marks == ["", "", ""] and "--auto-only" in said

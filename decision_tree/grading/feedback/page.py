@@ -82,5 +82,7 @@ def _work(notebook: NotebookNode, master: Master) -> list[dict]:
             )
         elif role(cell) == "locked":
             if pictures := [output for output in outputs if "image/png" in output.get("data", {})]:
-                shown.append({"outputs": pictures})
+                shown.append(
+                    {"cell": None, "question": None, "outputs": pictures, "withheld": False}
+                )
     return shown

@@ -14,6 +14,7 @@ def environment(*folders: Path) -> jinja2.Environment:
     shared = jinja2.Environment(
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
+    shared.undefined = jinja2.StrictUndefined  # Otherwise a renamed value would show as nothing.
     shared.filters |= {"markdown": markup.markdown, "code": markup.code, "output": markup.output}
     shared.filters["number"] = lambda value: f"{round(value, 2):g}"
     shared.globals["code_style"] = "\n".join(markup.FORMATTER.get_token_style_defs(".code"))

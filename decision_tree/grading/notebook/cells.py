@@ -8,7 +8,6 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import to_notebook_json
-from nbgrader import utils
 
 from ..files import digest
 from ..runner.statements import (
@@ -28,15 +27,16 @@ DEMO, SKIP = "demo", "skip-when-grading"  # Tags for locked cells.
 
 def role(cell: NotebookNode) -> str:
     """One of "answer", "test", "locked", or "own" for a cell that nbgrader knows nothing of."""
-    if utils.is_solution(cell):
+    marked = cell["metadata"].get("nbgrader", {})
+    if marked.get("solution"):
         return "answer"
-    if utils.is_grade(cell) and cell.cell_type == "code":
+    if marked.get("grade") and cell["cell_type"] == "code":
         return "test"
-    return "locked" if utils.is_locked(cell) or utils.is_task(cell) else "own"
+    return "locked" if any(map(marked.get, ("grade", "locked", "task"))) else "own"
 
 
 def grade_id(cell: NotebookNode) -> str:
-    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
+    return str(cell["metadata"].get("nbgrader", {}).get("grade_id", ""))
 
 
 def points(cell: NotebookNode) -> float:
@@ -108,9 +108,10 @@ def nodes(statement: ast.AST, kind: Any) -> list[Any]:
 _walked = functools.lru_cache(maxsize=2048)(lambda statement: [*ast.walk(statement)])
 
 
-def called_names(source: str) -> set[str]:
+@functools.lru_cache(maxsize=512)
+def called_names(source: str) -> frozenset[str]:
     calls = [call for statement in statements(source) for call in nodes(statement, ast.Call)]
-    return {call.func.id for call in calls if isinstance(call.func, ast.Name)}
+    return frozenset(call.func.id for call in calls if isinstance(call.func, ast.Name))
 
 
 def value_names(source: str) -> set[str]:

@@ -5,7 +5,7 @@ import math
 import numbers
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -66,10 +66,12 @@ def encode(value: Any) -> Any:
 
 def decode(data: Any) -> Any:
     if isinstance(data, list):
-        return [decode(item) for item in data]
+        return [decode(item) if type(item) in (list, dict) else item for item in data]
     if not isinstance(data, dict):
         return data
     ((tag, body),) = data.items()
+    if tag in RECORDS:
+        return RECORDS[tag](*decode(body))
     match tag:
         case "array" | "objects" if math.prod(max(size, 1) for size in body[-2]) > LARGEST_ARRAY:
             raise OverflowError("the array is too large")
@@ -89,14 +91,14 @@ def decode(data: Any) -> Any:
             rng = np.random.default_rng()
             rng.bit_generator.state = decode(body)
             return rng
-    return RECORDS[tag](*decode(body))
+    raise KeyError(tag)
 
 
 def parts(record: Any, kind: Any = None) -> list[Any]:
     """The fields of a node or a split, in order, without any that a subclass of `kind` adds."""
     if isinstance(record, tuple):
         return list(record)
-    return [getattr(record, field.name) for field in fields(kind or record)]
+    return [getattr(record, name) for name in (kind or record).__dataclass_fields__]
 
 
 def drain(items: Iterable[Any]) -> list[Any]:
