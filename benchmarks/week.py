@@ -11,11 +11,12 @@ from pathlib import Path
 import click
 from nbgrader.api import Grade
 
+from decision_tree.course.attempts.importing import import_download
 from decision_tree.course.batch import grade
 from decision_tree.course.build import ready_to_grade
 from decision_tree.course.export import write_csv
 from decision_tree.course.handing_back import hand_back
-from decision_tree.course.lms.importing import import_download
+from decision_tree.course.people.filling import Options
 from decision_tree.course.report import write_report
 
 from .classes import make_class, notebooks
@@ -52,7 +53,7 @@ def main(students: int) -> None:
         with stopwatch("grade"):
             grade(course, "warmup")
         with stopwatch("report"), course.store() as store:
-            write_report(store.assignment("warmup"), store.records("warmup"))
+            write_report(store.assignment("warmup"), store.records("warmup"), {})
         with course.store() as store:
             store.db.query(Grade).filter_by(needs_manual_grade=True).update(
                 {"manual_score": 1, "needs_manual_grade": False}
@@ -60,7 +61,7 @@ def main(students: int) -> None:
             store.db.commit()
         for what in ("export, with every feedback page to rewrite", "export again"):
             with stopwatch(what):
-                hand_back(course, "warmup", folder / "out.csv", folder / "sheet.csv")
+                hand_back(course, "warmup", folder / "out.csv", folder / "sheet.csv", Options())
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterable
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..grading.errors import CannotGrade, one_line
+from .class_commands import attempts, extend, merge, roster, say
 
 if TYPE_CHECKING:
     from .batch import Summary
@@ -78,7 +78,7 @@ def upgrade() -> None:
     """
     from .upgrade import upgrade
 
-    _say(upgrade(Path.cwd()))
+    say(upgrade(Path.cwd()))
 
 
 @main.command()
@@ -95,7 +95,7 @@ def build(assignment: str | None) -> None:
     course = _course()
     with course.locked():
         for name in course.assignments(assignment):
-            _say(build(course, name))
+            say(build(course, name))
             release = course.path("release", name)
             click.echo(f"Built {_shown(release)} and {_shown(handout_path(course.layout, name))}")
 
@@ -143,7 +143,7 @@ def grade(assignment: str, download: Path | None) -> None:
 
 
 @main.command()
-@click.argument("assignment")
+@click.argument("assignment", required=False)
 @click.option(
     "--into",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -157,23 +157,31 @@ def grade(assignment: str, download: Path | None) -> None:
 )
 @click.option("--column", help="The sheet's column, if its title does not name the assignment.")
 @click.option("--auto-only", is_flag=True, help="Leave out the written answers' points.")
-def export(
-    assignment: str, into: Path | None, to: Path, column: str | None, auto_only: bool
-) -> None:
+@click.option("--overwrite", is_flag=True, help="Also replace marks that we did not write.")
+@click.option("--zero-missing", is_flag=True, help="Give 0 to those who handed in nothing.")
+def export(assignment: str | None, into: Path | None, to: Path, **options: Any) -> None:
     """Write the marks as CSV, and the feedback as a zip.
 
-    With --into, the marks are scaled to the sheet's maximum, and no other cell changes. Without it,
-    there is a column for each exercise. Work that is not graded, or not yet marked, is left blank
-    and listed.
+    With --into, the marks are scaled to the sheet's maximum. No cell is blanked, and a mark that was
+    typed in the LMS is kept and listed. Without it, there is a column for each exercise. Work that
+    is not graded, or not yet marked, gets no mark and is listed.
+
+    Without ASSIGNMENT, it fills every column that it can, or writes one table of the term.
     """
     from .handing_back import hand_back
+    from .people.filling import Options
 
-    if column and not into:
-        raise click.UsageError("--column names a column of the sheet that --into gives.")
+    if options["column"] and not (into and assignment):
+        raise click.UsageError(
+            "--column names one assignment's column of the sheet that --into gives."
+        )
     course = _course()
-    course.assignments(assignment)
     with course.locked():
-        _say(hand_back(course, assignment, to, into, column, auto_only))
+        say(hand_back(course, assignment, to, into, Options(**options)))
+
+
+for command in (roster, attempts, extend, merge):
+    main.add_command(command)
 
 
 @main.command()
@@ -186,6 +194,7 @@ def demo(folder: Path) -> None:
     """
     from .demo import make_demo_course, make_up_marks
     from .handing_back import hand_back
+    from .people.filling import Options
     from .summary import marks_table
 
     course, records = make_demo_course(folder), {}
@@ -194,13 +203,13 @@ def demo(folder: Path) -> None:
         click.secho(f"\n{name}", bold=True)
         _grade(course, name, folder / "downloads" / f"{name}.zip")
         make_up_marks(course, name)
-        _say(hand_back(course, name, folder / f"{name}.csv", sheet))
+        say(hand_back(course, name, folder / f"{name}.csv", sheet, Options()))
         sheet = folder / f"{name}.csv"  # The next assignment's marks join these.
         with course.store() as store:
             records[name] = store.records(name)
     filled.write_bytes(sheet.read_bytes())
     click.echo("\nThe made-up class. A + means that a written answer awaits marking.\n")
-    _say(marks_table(records))
+    say(marks_table(records))
     click.echo(
         f"\nEach student's feedback is in {_shown(course.path('feedback', '<assignment>', '<student>'))}"
     )
@@ -229,18 +238,20 @@ def _describe_confinement(course: "Course") -> str:
 
 
 def _grade(course: "Course", name: str, download: Path | None) -> "Summary":
+    from .attempts.importing import import_download
     from .batch import grade_class
     from .build import ready_to_grade
-    from .lms.importing import import_download
+    from .people.groups import with_members
+    from .people.people import People
     from .report import write_report
     from .summary import describe, late_notes
 
-    with course.locked(), ready_to_grade(course, name, _say) as marks:
+    with course.locked(), ready_to_grade(course, name, say) as marks:
         assignment = marks.assignment
         if download:
             imported = import_download(course, marks, download)
-            _say([str(imported), *imported.notes])
-        _say(
+            say([str(imported), *imported.notes])
+        say(
             f"Not looked at: {_shown(path)} is not submitted/<student>/<assignment>/."
             for path in course.misplaced()
         )
@@ -249,20 +260,17 @@ def _grade(course: "Course", name: str, download: Path | None) -> "Summary":
                 f"There is nothing to grade. Give the download: `decision-tree grade {name} DOWNLOAD.zip`."
             )
         summary = grade_class(marks, course.layout.student_id)
-        report = write_report(assignment, summary.records)
-    _say([*summary.notes, *late_notes(summary.records.values(), assignment.settings.time_zone)])
-    _say(
+        people = People(marks.store)
+        everyone = with_members(summary.records, people, name)
+        report = write_report(assignment, everyone, people.missing(everyone))
+    say([*summary.notes, *late_notes(summary.records.values(), assignment.settings.time_zone)])
+    say(
         f"{student}: Earlier work is in {_shown(kept)}."
         for student, record in summary.records.items()
         if record.problem and (kept := assignment.submission(student).originals).exists()
     )
-    _say([*describe(name, summary), f"Report, with links to the feedback: {_shown(report)}"])
+    say([*describe(name, summary), f"Report, with links to the feedback: {_shown(report)}"])
     return summary
-
-
-def _say(lines: Iterable[str]) -> None:
-    for line in lines:  # File names come from students, and must not steer the terminal.
-        click.echo("".join(character if character.isprintable() else "?" for character in line))
 
 
 def _shown(path: Path) -> str:

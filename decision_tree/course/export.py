@@ -18,8 +18,11 @@ from ..grading.gradebook.records import SubmissionRecord
 from ..grading.gradebook.store import Store
 from ..grading.notebook.cells import exercise_of
 from ..grading.sandbox.readable import is_inside
+from .people.groups import with_members
+from .people.people import People
 from .summary import status
 
+MISSING = "nothing handed in"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -52,8 +55,9 @@ def export_exercises(
     assignment: Assignment,
     records: dict[str, SubmissionRecord],
     totals: dict[str, float | None],
+    zeroed: dict[str, str],
 ) -> None:
-    """A row for each student, and a column for each exercise."""
+    """A row for each student, and a column for each exercise. The `zeroed` handed in nothing."""
     exercises: dict[str, list[tuple[str, str]]] = {}
     masters = assignment.masters.values()
     for master in masters:
@@ -77,7 +81,36 @@ def export_exercises(
                 status(record),
             ]
         )
+    for student, name in zeroed.items():
+        rows.append(
+            [student, name, *[None] * len(exercises), None, 0.0, assignment.points, MISSING]
+        )
     write_csv(path, rows, "utf-8-sig")  # Excel needs the byte-order mark to read UTF-8.
+
+
+def export_term(
+    path: Path,
+    assignments: list[Assignment],
+    totals: dict[str, dict[str, float | None]],
+    names: dict[str, str],
+    zero_missing: bool,
+) -> None:
+    """A column for each assignment. The total is blank while any work that came in has no mark."""
+    out_of = sum(assignment.points for assignment in assignments)
+    rows: list[list[object]] = [["student", "name", *totals, "total", "out_of", "status"]]
+    for student in sorted(names.keys() | {s for column in totals.values() for s in column}):
+        marks = [column.get(student, 0.0 if zero_missing else None) for column in totals.values()]
+        said = [f"{name}: {MISSING}" for name, column in totals.items() if student not in column]
+        waiting = [
+            f"{name}: no mark yet"
+            for name, column in totals.items()
+            if column.get(student, 0) is None
+        ]
+        total = None if waiting else sum(filter(None, marks), 0.0)
+        rows.append(
+            [student, names.get(student, ""), *marks, total, out_of, "; ".join(waiting + said)]
+        )
+    write_csv(path, rows, "utf-8-sig")
 
 
 def _score(record: SubmissionRecord, cells: list[tuple[str, str]]) -> float | None:
@@ -106,14 +139,12 @@ class SafeCsvExport(ExportPlugin):
 
     def _rows(self, store: Store) -> list[Iterable[object]]:
         gradebook, rows = store.gradebook, list[Iterable[object]]([self.COLUMNS.split()])
-        masters = store.masters()
+        assignments, people = {a.name: a for a in store.assignments()}, People(store)
         students = [(s.id, s.last_name, s.first_name, s.email) for s in gradebook.students]
         for name, due, points in [(a.name, a.duedate, a.max_score) for a in gradebook.assignments]:
             if self.assignment and name not in map(str, self.assignment):
                 continue
-            records = Marks(
-                store, Assignment(store.coursedir, self.config, name, masters)
-            ).current()
+            records = with_members(Marks(store, assignments[name]).current(), people, name)
             for student in students:
                 if self.student and student[0] not in map(str, self.student):
                     continue

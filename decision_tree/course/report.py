@@ -18,7 +18,10 @@ from ..grading.notebook.verdicts import title
 BANDS, MOST_MISTAKES = 10, 10
 
 
-def write_report(assignment: Assignment, records: Mapping[str, SubmissionRecord]) -> Path:
+def write_report(
+    assignment: Assignment, records: Mapping[str, SubmissionRecord], missing: Mapping[str, str]
+) -> Path:
+    """`missing` has the name of each student who has handed in nothing."""
     path = assignment.course / "reports" / f"{assignment.name}.html"
     everyone = list(records.values())
     graded = [record for record in everyone if not record.problem]
@@ -35,14 +38,16 @@ def write_report(assignment: Assignment, records: Mapping[str, SubmissionRecord]
             graded=graded,
             points=points,
             median=statistics.median([record.so_far for record in graded] or [0]),
-            attention=_attention(everyone),
+            attention=_attention(everyone)
+            | {"Nothing handed in": [(SubmissionRecord(*who), "") for who in missing.items()]},
             bands=_bands(graded, points),
             checks=_pass_rates(graded, [*assignment.masters.values()]),
             mistakes=Counter(
                 item for record in graded for item in hints(record).items()
             ).most_common(MOST_MISTAKES),
             link=lambda record, notebook: quote(
-                f"{feedback.replace('STUDENT', record.student)}/{notebook}.html", errors="replace"
+                f"{feedback.replace('STUDENT', record.holder or record.student)}/{notebook}.html",
+                errors="replace",
             ),
         )
     )

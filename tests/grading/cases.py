@@ -450,7 +450,7 @@ class Cases:
             ),
             "not a notebook": ({"warmup.ipynb": "[1]"}, "not a notebook"),
             "nested": ({"warmup.ipynb": "[" * 100_000}, "nested too deeply"),
-            "nothing": ({"essay.pdf": b"%PDF"}, "No notebook"),
+            "nothing": ({"essay.pdf": b"%PDF"}, "No notebook was handed in, only: essay.pdf"),
             "other assignment": (filled_in(self.other), "another assignment, tree_building"),
             "unrelated": (
                 {"warmup.ipynb": json.dumps({"cells": [new_cell("code", "print(1)")]})},

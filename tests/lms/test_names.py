@@ -53,6 +53,12 @@ RECEIPT = b"Name: Jane Doe (j_doe)\nAssignment: Week_1"
             "Blackboard",
             {"key": "j_doe", "time": "2026-10-10 22:15:03"},
         ),
+        (
+            "doe_jane4821_question_551_99107_warmup.ipynb",
+            "Canvas",
+            {"key": "4821", "name": "doejane"},
+        ),
+        ("Warmup_jdoe_poging_2026-10-10-22-15-03_warmup.ipynb", "Blackboard", {"key": "jdoe"}),
         ("Jane Doe.ipynb", "plain", {"key": "Jane Doe"}),
         ("warmup_jdoe.ipynb", "plain", {"key": "jdoe"}),
         ("jdoe/warmup.ipynb", "plain", {"key": "jdoe"}),
@@ -127,3 +133,39 @@ def test_canvass_copy_numbers_are_dropped_but_not_a_students_own():
         "data-1.csv",
         "data-2.csv",
     ]
+
+
+JANE = {
+    "Canvas": "doejane_1_99_warmup.ipynb",
+    "Moodle": "Jane Doe_1_assignsubmission_file_warmup.ipynb",
+    "Brightspace": "1-55 - Jane Doe - Oct 1, 2026 1059 AM - warmup.ipynb",
+    "Blackboard": "Warmup_1_attempt_2026-10-01-10-59-00_warmup.ipynb",
+}
+
+
+@pytest.mark.parametrize("forged", JANE.values())
+@pytest.mark.parametrize(
+    ("lms", "label"),
+    [
+        ("Canvas", "eve_{}_50_"),
+        ("Moodle", "Eve_{}_assignsubmission_file/"),
+        ("Moodle", "Eve_{}_assignsubmission_file_"),
+        ("Brightspace", "{}-55 - Eve - Oct 20, 2026 900 AM/"),
+        ("Brightspace", "{}-55 - Eve - Oct 20, 2026 900 AM - "),
+        ("Blackboard", "Warmup_{}_attempt_2026-10-20-09-00-00_"),
+        ("plain", "{}/"),
+    ],
+)
+def test_a_students_own_part_of_a_path_names_no_owner_and_no_time(lms, label, forged):
+    paths = [
+        label.format(7) + forged,
+        label.format(8) + "warmup.ipynb",
+        label.format(9) + "a.ipynb",
+    ]
+    paths += [f"{label.format(7)}{n}/{forged}" for n in range(9) if label.endswith("/")]
+    found, placed = place(paths, "warmup", lambda _: b"")
+    assert (found.name, [item.key for item in placed]) == (
+        lms,
+        ["7", "8", "9", *"7" * (len(paths) - 3)],
+    )
+    assert placed[0].time == placed[1].time

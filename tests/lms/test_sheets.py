@@ -1,9 +1,15 @@
 import codecs
+import functools
 
 import pytest
+from helpers import make_course
+from nbgrader import api
 
-from decision_tree.course.lms.filling import fill
-from decision_tree.course.lms.formats import read_layout
+from decision_tree.course.lms.formats import read_sheet
+from decision_tree.course.lms.table import split_name
+from decision_tree.course.people.filling import Options, fill
+from decision_tree.course.people.matching import match
+from decision_tree.course.people.people import People
 from decision_tree.grading.errors import CannotGrade
 from decision_tree.grading.gradebook.records import Origin, SubmissionRecord
 
@@ -40,15 +46,29 @@ def student(lms, key, name="Zoë Doe"):
 
 def filled(tmp_path, content, records, totals=(6.5,), column=None):
     (tmp_path / "in.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-    layout = read_layout(tmp_path / "in.csv", "warmup", column)
-    notes = fill(
-        layout,
-        {s.student: s for s in records},
-        {s.student: total for s, total in zip(records, totals)},
-        7,
-    )
-    layout.sheet.write(tmp_path / "out.csv")
+    sheet = read_sheet(tmp_path / "in.csv")
+    column = sheet.lms.column(sheet.table, sheet.rows, "warmup", column)
+    with shared_course(tmp_path.parent).store() as store:  # Nothing is committed.
+        for record in records:
+            first, last = split_name(record.name)
+            store.db.add(api.Student(id=record.student, first_name=first, last_name=last))
+        store.save_origins("warmup", {r.student: r.origin for r in records if r.origin})
+        matched = match(sheet, People(store), {record.student: record for record in records})
+        marks = {
+            r.student: total and total * (column.maximum or 7) / 7
+            for r, total in zip(records, totals)
+        }
+        notes = [
+            *matched.notes,
+            *fill(store, "warmup", sheet, column, matched, marks, Options(overwrite=True)),
+        ]
+    sheet.table.sheet.write(tmp_path / "out.csv")
     return (tmp_path / "out.csv").read_bytes(), " ".join(notes)
+
+
+@functools.cache
+def shared_course(folder):
+    return make_course(folder / "sheets")
 
 
 def with_semicolons(text):
@@ -124,11 +144,11 @@ def test_a_number_that_could_be_two_students_ids_matches_neither(tmp_path):
         filled(tmp_path, SHEETS["Canvas"][2].replace("007", "004822"), [SubmissionRecord("4822")])
 
 
-def test_an_excused_student_stays_excused_and_an_unmarked_one_is_blanked(tmp_path):
+def test_an_excused_student_stays_excused_and_an_unmarked_one_keeps_the_old_mark(tmp_path):
     sheet = SHEETS["Canvas"][2].replace("@", "EX")
     students = [student("Canvas", key) for key in ("4821", "4822", "4823")]
     written, notes = filled(tmp_path, sheet, students, [6.5, None, 1])
-    assert written.decode() == sheet.replace("3.00", "")
+    assert written.decode() == sheet
     assert "Left as EX" in notes and "Not in the sheet, or not uniquely: Zoë Doe_4823" in notes
 
 
@@ -146,8 +166,8 @@ def test_a_name_matches_only_where_it_is_unique_on_both_sides(tmp_path):
 
 def test_a_folders_name_matches_any_id(tmp_path):
     sheet = "OrgDefinedId,Warmup Points Grade,End-of-Line Indicator\n#20067,{},#\n"
-    written, notes = filled(tmp_path, sheet.format(""), [SubmissionRecord("20067")])
-    assert written.decode() == sheet.format("6.50") and "no maximum" in notes
+    written, _ = filled(tmp_path, sheet.format(""), [SubmissionRecord("20067")])
+    assert written.decode() == sheet.format("6.50")
 
 
 @pytest.mark.parametrize(
@@ -170,7 +190,7 @@ def test_a_sheet_that_cannot_be_filled_is_refused_with_the_cause(tmp_path, old, 
 
 
 def test_a_participant_id_under_another_name_gets_no_mark(tmp_path):
-    with pytest.raises(CannotGrade, match="No row"):
+    with pytest.raises(CannotGrade, match="contradicts"):
         filled(tmp_path, SHEETS["Moodle"][2], [student("Moodle", "7313", "Sally Monroe")])
     anonymous = [student("Moodle", "7312", "Participant")]
     assert b"18.57" in filled(tmp_path, SHEETS["Moodle"][2], anonymous)[0]

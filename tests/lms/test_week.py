@@ -93,18 +93,18 @@ def test_a_week_with_canvas(course, work):
     assert "2 of 4 submissions are graded" in report
 
     marks, said = export(course)
-    assert marks == ["", "", ""] and "--auto-only" in said
-    assert export(course, "--auto-only")[0] == ["12.00", "11.00", ""]
+    assert marks == ["", "", "9.00"] and "--auto-only" in said
+    assert export(course, "--auto-only")[0] == ["12.00", "11.00", "9.00"]
     mark(course, "warmup", "doe_2", "written_answer", 1, "Clear & right.")
-    assert export(course)[0] == ["", "13.00", ""]
+    assert export(course)[0] == ["", "13.00", "9.00"]
     with zipfile.ZipFile(course.root / "out-feedback.zip") as feedback:
         assert len(feedback.namelist()) == 2
-        assert b"Clear &amp; right." in feedback.read("doe_LATE_2_12_warmup-feedback.html")
+        assert b"Clear &amp; right." in feedback.read("doe_LATE_2_12_feedback.ipynb")
 
     assert "0 new or changed" in grade(course, download, code=1)
     grade(course, {"renamed_LATE_2_20_warmup-2.ipynb": right}, code=1)
     assert "doe_2: Kept the later attempt" in grade(course, download, code=1)
-    assert export(course)[0] == ["", "14.00", ""]
+    assert export(course)[0] == ["", "14.00", "9.00"]
     assert wrong in trusted_files(course.root / "originals").values()
 
 
@@ -150,12 +150,12 @@ def test_a_plain_folder_is_graded_and_its_names_stay_text(course, work, tmp_path
     (folder / "Smith, Jr & <b>").mkdir()
     (folder / "Smith, Jr & <b>/mine.ipynb").write_bytes(work[1])
     ours(course.root, "grade", "warmup", folder)
-    assert "Smith, Jr &amp; &lt;b&gt;" in (course.root / "reports/warmup.html").read_text()
+    assert "Jr &amp; &lt;b&gt; Smith" in (course.root / "reports/warmup.html").read_text()
     ours(course.root, "export", "warmup", "--to", "out.csv", "--auto-only")
     rows = csv.DictReader((course.root / "out.csv").open(encoding="utf-8-sig"))
     assert [(row["name"], row["impurity"], row["total"]) for row in rows] == [
         ("'=1+1", "2.0", "6.0"),
-        ("Smith, Jr & <b>", "1.5", "5.5"),
+        ("Jr & <b> Smith", "1.5", "5.5"),
     ]
 
 
@@ -198,5 +198,5 @@ def test_no_attempt_is_lost_or_guessed(course, work):
         "8-5 - Bob - 9 Oktober 2026 900/warmup.ipynb": work[1],
     }
     said = grade(course, download, code=1)
-    assert "Set aside the later plots.zip" in said and "no way to choose" in said
+    assert "Set aside a later attempt" in said and "no way to choose" in said
     assert auto_scores(course, "warmup") == {"Jane Doe_7": 6, "Bob_8": None}

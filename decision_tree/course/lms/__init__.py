@@ -1,1 +1,1 @@
-"""Downloads from an LMS, and its grade sheets. docs/lms.md describes the formats."""
+"""Each LMS's file names and sheets. docs/lms.md describes the formats."""

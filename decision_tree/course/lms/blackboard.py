@@ -3,8 +3,9 @@
 import os
 import re
 
-from .base import Layout, Lms, Read, Table, cell_at
+from .base import Lms, Read
 from .placed import Placed, letters
+from .table import Column, Row, Table
 
 PERCENTAGE = re.compile("percent|prozent|procent|pourcent|porcent", re.I)
 RECEIPT = "blackboard-receipt.txt"
@@ -12,12 +13,11 @@ RECEIPT = "blackboard-receipt.txt"
 
 class Blackboard(Lms):
     name = "Blackboard"
+    has_usernames = True
+    # The word before the time is `attempt` in the lecturer's language.
     pattern = re.compile(
-        r"(?:^|/)(?P<key>[^/]+_[^/]+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt$)"
+        r"(?P<key>[^/]+?_[^/]+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
     )
-
-    def student_id(self, item: Placed) -> str:
-        return item.key
 
     def complete(self, placed: list[Placed], assignment: str, read: Read) -> None:
         """Blackboard joins title and username with `_`, which either may hold. Its receipts tell."""
@@ -38,13 +38,12 @@ class Blackboard(Lms):
             username = item.key[next(named, len(title) or -1) + 1 :]
             item.key, item.name = people.get(item.key, (username, ""))
 
-    def layout(self, table: Table) -> Layout | None:
-        if not (
-            table.find("username")
-            and any(re.search(r"\|\s*\d+\s*$", cell) for cell in table.header)
-        ):
-            return None
-        column, key = table.choose(r"(.*?)\s*(?:\[.*\])?\s*\|\s*\d+\s*$"), table.find("username")[0]
-        found = re.search(r"\[.*?([\d.,]*\d)([^\]\d]*)\]\s*\|", table.header[column])
+    def rows(self, table: Table) -> list[Row] | None:
+        has_ids = any(re.search(r"\|\s*\d+\s*$", cell) for cell in table.header)
+        return table.rows(table.body, key="login") if has_ids and table.find("username") else None
+
+    def column(self, table: Table, rows: list[Row], assignment: str, wanted: str | None) -> Column:
+        number = table.choose(r"(.*?)\s*(?:\[.*\])?\s*\|\s*\d+\s*$", rows, assignment, wanted)
+        found = re.search(r"\[.*?([\d.,]*\d)([^\]\d]*)\]\s*\|", table.header[number])
         maximum = found and ("100" if PERCENTAGE.search(found[2]) else found[1])
-        return table.layout(self, table.body, column, maximum, lambda row: cell_at(row, key))
+        return table.column(number, maximum, rows)

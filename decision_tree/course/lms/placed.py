@@ -7,6 +7,8 @@ from datetime import datetime
 
 import dateutil.parser
 
+from ...grading.intake.archives import is_archive
+
 
 @dataclass
 class Placed:
@@ -19,19 +21,20 @@ class Placed:
     time: str = ""  # The same as YYYY-MM-DD HH:MM:SS, if it can be read.
     late: bool = False
     upload: int = 0  # Canvas numbers uploads in order.
+    depth: int = 0  # How many folders lie around the LMS's part of `path`.
 
     @classmethod
-    def of(cls, path: str, parts: dict[str, str]) -> "Placed":
+    def of(cls, path: str, depth: int, parts: dict[str, str]) -> "Placed":
         """From the groups of an LMS's pattern."""
         key, file, name, label, time = (
             parts.get(n, "") for n in ("key", "file", "name", "label", "time")
         )
         late, upload = bool(parts.get("late")), int(parts.get("upload") or 0)
-        return cls(path, key, file, name, label, time, _time(time), late, upload)
+        return cls(path, key or name, file, name, label, time, _time(time), late, upload, depth)
 
 
 def holds_work(path: str) -> bool:
-    return ".ipynb" in path.lower() or path.lower().endswith(".zip")
+    return ".ipynb" in path.lower() or is_archive(path)
 
 
 def letters(text: str) -> str:
@@ -39,8 +42,14 @@ def letters(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The same for `Doe, Jane` and `jane doe`."""
-    return " ".join(sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())))
+    """The same for `O'Neil, Zoë` and `zoe oneil`. An LMS drops some marks from a file's name."""
+    plain = re.sub("[\u0300-\u036f'’`\"&]", "", unicodedata.normalize("NFD", name.casefold()))
+    return " ".join(sorted(re.split(r"[\s,._-]+", unicodedata.normalize("NFC", plain)))).strip()
+
+
+def id_key(text: str) -> str:
+    """The same for `00123` and `123`, since a spreadsheet drops leading zeros."""
+    return (text.lstrip("0") or text) if text.isdigit() else text.casefold()
 
 
 def _time(text: str) -> str:

@@ -5,8 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
+from ...grading.intake.archives import ARCHIVE
 from .base import Lms
 from .placed import Placed, holds_work, letters
+from .table import Row, Table
 
 Steps = tuple[str, ...]
 LATE = re.compile(r"late([\W_]*(work|submissions?))?", re.I)
@@ -15,9 +17,11 @@ SECTION = re.compile(r"(section|tutorial)(?![a-z])", re.I)
 
 class Plain(Lms):
     name = "plain"
+    has_usernames = True
 
-    def student_id(self, item: Placed) -> str:
-        return item.key
+    def rows(self, table: Table) -> list[Row] | None:
+        rows = table.rows(table.body)
+        return rows if any(row.ids and (row.name or row.group) for row in rows) else None
 
 
 PLAIN = Plain()
@@ -94,7 +98,7 @@ def _ungrouped(steps: dict[str, Steps], assignment: str, known: set[str]) -> dic
 
 def _owner(file: str, assignment: str) -> str:
     """`ada` from `ada.ipynb` or `warmup_ada.ipynb`, and nothing from `warmup (1).ipynb`."""
-    stem = re.sub(r"\.(ipynb.*|zip)$", "", file, flags=re.I)
+    stem = re.sub(r"\.ipynb.*", "", ARCHIVE.sub("", file), flags=re.I)
     title = r"[\W_]?".join(map(re.escape, letters(assignment)))
     owner = re.sub(rf"^{title}(?:[ _.-]+|$|(?=\())|[ _.-]+{title}$", "", stem, flags=re.I)
     return owner if _name(owner) else ""

@@ -35,7 +35,8 @@ def render_page(assignment: Assignment, name: str, record: SubmissionRecord) -> 
     }
     parts = {
         "name": name,
-        "student": record.name or record.student,
+        "student": (record.origin and record.origin.group) or record.name or record.student,
+        "record": record,
         "total": record.settled(name),
         "points": sum(mark.points for mark in marks.values()),
         "awaiting": sum(mark.points for mark in marks.values() if mark.awaiting),

@@ -1,5 +1,6 @@
 """What the gradebook holds on one student's submission."""
 
+import math
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -18,7 +19,9 @@ class Origin:
     late: bool
     upload: int
     digest: str
-    refusals: list[str] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)  # And other notes for staff.
+    file: str = ""  # The name of the upload that `label` is of.
+    group: str = ""
 
 
 @dataclass
@@ -37,6 +40,7 @@ class SubmissionRecord:
     timestamp: datetime | None = None
     due: datetime | None = None
     origin: Origin | None = None
+    holder: str = ""  # In group work, the student under whose id it is stored, if that is another.
     flagged: bool = False  # In Formgrader.
     obstacle: str = ""  # Why its marks do not count, such as a change since it was graded.
     # These are by notebook, and then by cell.
@@ -101,9 +105,18 @@ class SubmissionRecord:
         return f"{self.timestamp:%Y-%m-%d %H:%M} UTC" if self.timestamp else ""
 
     @property
+    def delay(self) -> str:
+        """How late it is, if that has cost anything. Otherwise the time may be of unknown zone."""
+        if not (self.penalty and self.timestamp and self.due):
+            return ""
+        hours, minutes = divmod(math.ceil((self.timestamp - self.due).total_seconds() / 60), 60)
+        parts = {"d": hours // 24, "h": hours % 24, "min": minutes}
+        return " ".join(f"{count} {unit}" for unit, count in parts.items() if count)
+
+    @property
     def lateness(self) -> str:
         if self.timestamp and self.due and self.timestamp > self.due:
-            penalty = f"a penalty of {self.penalty:g}" if self.penalty else "no penalty"
+            penalty = f"a penalty of {round(self.penalty, 2):g}" if self.penalty else "no penalty"
             return f"Handed in {self.handed_in}, with {penalty}."
         return f"{self.origin.lms} marks it as late." if self.origin and self.origin.late else ""
 

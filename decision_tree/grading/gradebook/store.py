@@ -1,12 +1,12 @@
 """Read and write the gradebook through one connection."""
 
 import json
-from dataclasses import asdict
+from datetime import timedelta
 from typing import Any, Self
 
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
-from sqlalchemy import Select, Table, select
+from sqlalchemy import Select, Table, bindparam, select
 from traitlets.config import Config
 
 from ..assignment import Assignment
@@ -33,6 +33,10 @@ class Store:
 
     def assignment(self, name: str) -> Assignment:
         return Assignment(self.coursedir, self.config, name, self.masters())
+
+    def assignments(self) -> list[Assignment]:
+        masters, names = self.masters(), self.db.scalars(select(api.Assignment.name))
+        return [Assignment(self.coursedir, self.config, name, masters) for name in names.all()]
 
     def built_assignments(self) -> set[str]:
         return set(self.db.scalars(select(tables.masters.c.assignment)))
@@ -65,20 +69,17 @@ class Store:
         rows = self.rows(tables.origins, assignment=assignment, student=student)
         return {row.student: Origin(**json.loads(row.content)) for row in rows}
 
-    def students(self) -> set[str]:
-        return set(self.db.scalars(select(api.Student.id)))
-
     def save_origins(self, assignment: str, origins: dict[str, Origin]) -> None:
-        """Also enters each student who is new, by name, for Formgrader."""
-        known = self.students()
-        for student, origin in origins.items():
-            content = json.dumps(asdict(origin))
-            self.put(tables.origins, content, assignment=assignment, student=student)
-            if student not in known:
-                first, _, last = origin.name.rpartition(" ")
-                names = {"first_name": first or None, "last_name": last or None}
-                self.db.add(api.Student(id=student, lms_user_id=origin.key, **names))
-        self.db.commit()
+        texts = {student: json.dumps(vars(origin)) for student, origin in origins.items()}
+        self.put_all(tables.origins, "student", texts, assignment=assignment)
+
+    def extensions(self, assignment: str) -> dict[str, timedelta]:
+        """nbgrader can hold one only for work that has been graded."""
+        rows = self.rows(tables.extensions, assignment=assignment)
+        return {row.student: timedelta(seconds=float(row.content)) for row in rows}
+
+    def extend(self, assignment: str, student: str, by: timedelta) -> None:
+        self.put(tables.extensions, str(by.total_seconds()), assignment=assignment, student=student)
 
     def records(self, assignment: str, student: str | None = None) -> dict[str, SubmissionRecord]:
         """As they are stored, in a fixed number of queries. `Marks.current` says which count."""
@@ -122,8 +123,15 @@ class Store:
         return self.db.execute(select(table).filter_by(**given)).all()
 
     def put(self, table: Table, content: str, **key: str) -> None:
-        self.db.execute(table.delete().filter_by(**key))
-        self.db.execute(table.insert().values(content=content, **key))
+        name, value = key.popitem()
+        self.put_all(table, name, {value: content}, **key)
+
+    def put_all(self, table: Table, column: str, contents: dict[str, str], **key: str) -> None:
+        """Write a row for each value of `column` in `contents`. The caller commits."""
+        if rows := [{column: name, "content": text, **key} for name, text in contents.items()]:
+            old = table.delete().filter_by(**key).where(table.c[column] == bindparam("value"))
+            self.db.connection().execute(old, [{"value": name} for name in contents])
+            self.db.execute(table.insert(), rows)
 
 
 def submitted_notebooks(assignment: str, student: str | None) -> Select:

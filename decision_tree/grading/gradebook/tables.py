@@ -17,4 +17,8 @@ masters = _table("master", "assignment", "notebook")
 results = _table("result", "assignment", "student", "notebook")
 origins = _table("origin", "assignment", "student")
 set_aside = _table("set_aside", "assignment", "notebook", "cell", "student")  # See `revising`.
+people = _table("person", "student")
+attempts = _table("attempt", "assignment", "student", "number")
+extensions = _table("extension", "assignment", "student")  # In seconds.
+exported = _table("exported", "assignment", "row")  # Each mark that we have put in a sheet's row.
 formats = Table("decision_tree_format", metadata, Column("version", Integer, primary_key=True))

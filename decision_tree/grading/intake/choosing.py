@@ -6,11 +6,13 @@ from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
 
+from ..assignment import EXCHANGE_FILES
 from ..errors import NotGraded, OtherAssignment
 from ..files import Files
 from ..notebook.cells import defined_functions, defined_names, grade_id, is_students, role, squeezed
 from ..notebook.master import Master
 from ..repair.rebuilding import repair
+from .archives import is_archive
 from .reading import read_notebook
 
 # How much more a notebook must resemble another assignment to be taken for it.
@@ -53,11 +55,9 @@ def choose(
     """The copy to grade of each notebook that was handed in, and notes on the choice."""
     copies: dict[str, list[Copy]] = {}
     # Those that are still here could not be unpacked.
-    problems = [
-        f"{path} is not a readable zip archive." for path in files if path.lower().endswith(".zip")
-    ]
+    problems = [f"{path} is not a readable archive." for path in files if is_archive(path)]
     damaged = bool(problems)
-    for path in sorted(path for path in files if _looks_like_notebook(path, files[path])):
+    for path in sorted(path for path in files if looks_like_notebook(path, files[path])):
         notebook = None
         try:
             notebook = read_notebook(path, files[path])
@@ -67,7 +67,8 @@ def choose(
             problems.append(str(problem))
             damaged |= notebook is None
     if not copies or (problems and len(copies) < len(masters)):
-        raise NotGraded(" ".join(problems) or "No notebook was handed in.")
+        others_only = ", ".join(sorted(files.keys() - {*EXCHANGE_FILES})[:5]) or "nothing"
+        raise NotGraded(" ".join(problems) or f"No notebook was handed in, only: {others_only}.")
     chosen, notes = [], [f"Passed over: {problem}" for problem in problems]
     for name, found in copies.items():
         best = found[0] if len(found) == 1 else _best(found, f"{name}.ipynb")
@@ -105,7 +106,7 @@ def identify(
     return best
 
 
-def _looks_like_notebook(path: str, content: bytes) -> bool:
+def looks_like_notebook(path: str, content: bytes) -> bool:
     name = PurePosixPath(path.lower())
     if name.suffix == ".ipynb":
         return True

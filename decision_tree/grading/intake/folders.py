@@ -1,18 +1,15 @@
-"""Read a submission's files, and the archives among them, within the limits."""
+"""Read a submission's files within the limits."""
 
-import io
 import os
 import stat
-import zipfile
-import zlib
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePosixPath
 
 from ..errors import NotGraded
 from ..files import Files
 from ..settings import MEGABYTE, Grading
 
 IGNORED_FOLDERS = {"__pycache__", "__MACOSX", "feedback", "venv"}
-DEEPEST_FOLDER, DEEPEST_ARCHIVE = 12, 2
+DEEPEST_FOLDER = 12
 
 
 class Allowance:
@@ -57,53 +54,6 @@ def read_file(path: Path, name: str, allowance: Allowance) -> bytes:
         raise NotGraded(f"{name} is a symlink or a special file, and is not followed.")
     allowance.spend(name, status.st_size)
     return path.read_bytes()
-
-
-def unpacked(files: Files, allowance: Allowance, level: int = 0) -> Files:
-    """`files`, with each zip archive replaced by a folder of the same name."""
-    result = {}
-    for name, content in files.items():
-        if not (name.lower().endswith(".zip") and zipfile.is_zipfile(io.BytesIO(content))):
-            result[name] = content
-        elif level == DEEPEST_ARCHIVE:
-            raise NotGraded(f"{name} has archives nested more than {DEEPEST_ARCHIVE} deep.")
-        else:
-            result |= unpacked(_read_archive(name, content, allowance), allowance, level + 1)
-    return result
-
-
-def _read_archive(name: str, content: bytes, allowance: Allowance) -> Files:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            members = [member for member in archive.infolist() if not member.is_dir()]
-            paths = {
-                f"{name}/{member_path(m)}": m for m in members if not is_ignored(member_path(m))
-            }
-            return {path: read_member(archive, member, allowance) for path, member in paths.items()}
-    except zipfile.BadZipFile as error:
-        raise NotGraded(f"{name} is not a readable zip archive: {error}.") from None
-
-
-def member_path(member: zipfile.ZipInfo) -> str:
-    path = PureWindowsPath(member.filename)  # It reads both kinds of slash, and drive letters.
-    if path.anchor or ".." in path.parts:
-        raise NotGraded(f"The path {member.filename} leads out of its archive.")
-    return path.as_posix()
-
-
-def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, allowance: Allowance) -> bytes:
-    if stat.S_ISLNK(member.external_attr >> 16):
-        raise NotGraded(f"{member.filename} is a symlink, and symlinks are not followed.")
-    allowance.spend(member.filename, member.file_size)
-    try:
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise NotImplementedError(
-                "its size cannot be limited, as it is not compressed by deflate"
-            )
-        with archive.open(member) as file:
-            return file.read(member.file_size)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-        raise NotGraded(f"{member.filename} cannot be unpacked: {error}.") from None
 
 
 def is_ignored(name: str) -> bool:

@@ -8,8 +8,9 @@ from nbformat import NotebookNode
 from ..assignment import Submission
 from ..files import Files, digest, write_files, write_whole
 from ..notebook.master import Master
+from .archives import unpacked
 from .choosing import choose
-from .folders import Allowance, unpacked
+from .folders import Allowance
 from .reading import read_notebook
 
 RECEIPT = ".taken-in.json"  # Which files in the folder are our copies.
@@ -33,7 +34,7 @@ def as_handed_in(notebook: NotebookNode) -> NotebookNode:
 
 def take_in(submission: Submission, found: Files) -> TakenIn:
     """Give each notebook its proper name. A file in the way is first saved under originals/."""
-    assignment, earlier = submission.assignment, _earlier_copies(found)
+    assignment, earlier = submission.assignment, earlier_copies(found)
     files = {name: content for name, content in found.items() if name not in earlier}
     everything = unpacked(files, Allowance(assignment.settings))
     chosen, notes = choose(everything, list(assignment.masters.values()), assignment.others)
@@ -41,6 +42,9 @@ def take_in(submission: Submission, found: Files) -> TakenIn:
     for copy in chosen:
         if copy.path != (proper := f"{copy.master.name}.ipynb"):
             copies |= _side_files(everything, copy.path, files) | {proper: everything[copy.path]}
+    # On a disk that ignores case, a copy called warmup.ipynb would overwrite Warmup.ipynb.
+    spellings = {name.casefold() for name in files.keys() - copies.keys()}
+    copies = {name: data for name, data in copies.items() if name.casefold() not in spellings}
     for name in copies.keys() & files.keys():
         write_whole(submission.originals / digest(files[name])[:8] / name, files[name])
     if copies:
@@ -71,7 +75,7 @@ def _side_files(everything: Files, notebook: str, present: Files) -> Files:
     }
 
 
-def _earlier_copies(files: Files) -> list[str]:
+def earlier_copies(files: Files) -> list[str]:
     """The files that we made at an earlier grading and that are unchanged, with their receipt."""
     try:
         digests = dict(json.loads(files[RECEIPT])["copies"])

@@ -1,0 +1,1 @@
+"""Take in downloads, keep every attempt, and say which one counts."""

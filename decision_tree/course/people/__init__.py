@@ -1,0 +1,1 @@
+"""Who is in the class, and whose row of a sheet each mark belongs in."""
