@@ -158,3 +158,10 @@ def test_canvas_feedback_opens_under_the_uploads_name(term):
         "one-feedback.html"
     )
     assert b"3 of 4" in files["c_3_13_feedback.txt"] and b"<" not in files["c_3_13_feedback.txt"]
+
+
+def test_a_row_of_totals_is_no_student(term):
+    header = "Username,Last Name,First Name,End-of-Line Indicator\n"
+    said = term.roster(header + "#jdoe,Doe,Jane,#\nTotal,,,\n")
+    assert [*term.students().values()] == ["Jane Doe"]
+    assert "who has no name" in said

@@ -74,10 +74,15 @@ def take_roster(
     if assignment and not any(row.group for row in sheet.rows):
         raise CannotGrade("The sheet has no groups. Name their column with --column.")
     people = People(store)
-    before, rows = len(people.rows), [row for row in sheet.rows if row.ids or row.key]
+    has_names = any(row.name for row in sheet.rows)  # Then a row without one is a total, or a note.
+    lacks = {
+        row: "no id" if not (row.ids or row.key) else "no name" * (has_names and not row.name)
+        for row in sheet.rows
+    }
+    before, rows = len(people.rows), [row for row in sheet.rows if not lacks[row]]
     students, notes = enter(people, sheet, rows)
     yield from notes
-    yield from (f"Left out {row}, who has no id." for row in sheet.rows if not (row.ids or row.key))
+    yield from (f"Left out {row}, who has {what}." for row, what in lacks.items() if what)
     named: dict[str, set[str]] = {}
     for row, student in students.items():
         named.setdefault(student, set()).update({row.group} - {""})
