@@ -8,7 +8,7 @@ import numpy as np
 from ..kit import CategoryNode, Leaf
 from ..solutions import entropy, information_gain
 from .bank import Bank
-from .tree_building import AS_TEXT, NO_RETURN
+from .tree_building import AS_TEXT
 
 bank = Bank()
 A = np.array
@@ -86,16 +86,6 @@ SUM = "np.sum(shares * np.log2(1 / shares))"
 
 
 @bank.mistake(
-    "entropy",
-    (A([0, 1, 2]),),
-    "This is what a formula for two classes gives. Sum over every label that occurs.",
-)
-def two_classes_only(y: Any) -> Any:
-    p = np.mean(y == y[0])
-    return 0 if p == 1 else -p * np.log2(p) - (1 - p) * np.log2(1 - p)
-
-
-@bank.mistake(
     "entropy", (A([1, 2]),), "This looks for the labels 0 and 1. Count whichever labels occur."
 )
 def labels_zero_and_one(y: Any) -> Any:
@@ -161,7 +151,6 @@ bank.slip(
     "The result is rounded. Return it with all its digits.",
 )
 bank.slip("entropy", "base_ten", {"np.log2": "np.log10"}, (A([0, 1]),), BASE_10)
-bank.slip("entropy", "no_return", {"return float": "float"}, (A([0, 1]),), NO_RETURN)
 bank.slip(
     "entropy",
     "mean_of_the_terms",
@@ -310,16 +299,6 @@ def last_group_only(values: Any, y: Any) -> Any:
     return entropy(y) - remains
 
 
-bank.slip(
-    "information_gain",
-    "reads_the_global_labels",
-    {"(values: np.ndarray, y:": "(values: np.ndarray, labels:", "y[values": "labels[values"},
-    column("ab", [0, 0]),
-    "This reads the notebook's own `y`. Use only the function's arguments.",
-)
-bank.slip("information_gain", "no_return", {"return max": "max"}, column("ab", [0, 1]), NO_RETURN)
-
-
 @bank.mistake(
     "information_gain",
     column("aa", [0, 1]),
@@ -458,7 +437,6 @@ bank.slip(
     (STUMP, A([["a"]])),
     "These are nodes, not labels. Go on down until you reach a leaf, and return its label.",
 )
-bank.slip("predict", "no_return", {"return np.array": "np.array"}, (STUMP, A([["a"]])), NO_RETURN)
 bank.slip(
     "predict",
     "helper_drops_its_result",
@@ -533,19 +511,6 @@ def last_of_the_tied(X: Any, y: Any) -> Any:
     dim = max(dims, key=lambda dim: information_gain(X[:, dim], y))
     groups = {value: X[:, dim] == value for value in np.unique(X[:, dim])}
     return CategoryNode(dim, {v: last_of_the_tied(X[g], y[g]) for v, g in groups.items()}, label)
-
-
-@bank.right("id3")
-def spent_once_asked(X: Any, y: Any, unasked: Any = None) -> Any:
-    unasked = list(range(X.shape[1])) if unasked is None else unasked
-    label = Counter(y).most_common(1)[0][0]
-    if (y == label).all() or not unasked:
-        return Leaf(label)
-    dim = unasked[np.argmax([information_gain(X[:, dim], y) for dim in unasked])]
-    others, branches = [other for other in unasked if other != dim], {}
-    for value in set(X[:, dim]):
-        branches[value] = spent_once_asked(X[X[:, dim] == value], y[X[:, dim] == value], others)
-    return CategoryNode(dim, branches, label)
 
 
 @bank.right("id3")
@@ -689,9 +654,6 @@ bank.slip(
     "This ranks the columns by gain ratio. ID3 uses the plain gain.",
 )
 bank.slip(
-    "id3", "no_return", {"return CategoryNode": "CategoryNode"}, table("a b", [0, 1]), NO_RETURN
-)
-bank.slip(
     "id3",
     "asks_a_spent_column",
     {"for dim in unspent": "for dim in range(X.shape[1])"},
@@ -728,13 +690,6 @@ bank.slip(
 )
 bank.slip(
     "id3", "labels_as_text", {"y[group])": "y[group].astype(str))"}, table("a b", [0, 1]), AS_TEXT
-)
-bank.slip(
-    "id3",
-    "reads_the_global_columns",
-    {"range(X.shape[1])": "range(X.shape[1])[: len(columns)]"},
-    table("aaaax aaaay", [0, 1]),
-    "Only four columns are tried, as in the weather table. Take their number from `X`.",
 )
 bank.slip(
     "id3",
@@ -922,7 +877,6 @@ bank.slip(
     (Leaf(0),),
     "The pair is the wrong way round. The conditions come first, and then the label.",
 )
-bank.slip("rules", "no_return", {"return found": "found"}, (STUMP,), NO_RETURN)
 bank.slip(
     "rules",
     "one_equals_sign",
@@ -1075,13 +1029,6 @@ bank.slip(
     {"entropy(values)": "(entropy(values) * np.log(2))"},
     column("ab", [0, 1]),
     "The split information uses natural logarithms. Like the gain, it should be in bits.",
-)
-bank.slip(
-    "gain_ratio",
-    "no_return",
-    {"return information_gain": "information_gain"},
-    column("ab", [0, 1]),
-    NO_RETURN,
 )
 bank.slip(
     "gain_ratio",

@@ -9,7 +9,7 @@ from ..hidden.forests import triplets
 from ..kit import BinaryNode, Leaf, midpoint
 from ..solutions import fast_best_split, impurity, vote
 from .bank import Bank
-from .tree_building import NO_GAIN, NO_RETURN, NO_SPLIT, SECOND_COLUMN, in_a_line
+from .tree_building import NO_GAIN, NO_SPLIT, SECOND_COLUMN, in_a_line
 
 bank = Bank()
 A = np.array
@@ -114,18 +114,6 @@ slips(
         {"line[order]": "line"},
         (A([[2.0], [0.0], [1.0]]), A([1, 0, 0])),
         "The values are sorted, but the labels stay in their old order. Each label must move with its row.",
-    ),
-    (
-        "two_classes_only",
-        {LINES: "np.array([y == np.unique(y)[0], y != np.unique(y)[0]])"},
-        in_a_line(0, 1, 1, 2, 2, 2),
-        "Only two classes are told apart. Keep a running count for every label that occurs.",
-    ),
-    (
-        "labels_as_indices",
-        {LINES: "np.arange(len(np.bincount(y)))[:, None] == y"},
-        in_a_line(-1, 1),
-        "The labels are used as places in an array. They may be negative numbers, or strings.",
     ),
     (
         "right_size_off_by_one",
@@ -233,7 +221,6 @@ slips(
         (A([[200_000.0], [200_001.0]]), A([0, 1])),
         "Values that are merely close are taken for equal. Any two that differ have a threshold between them.",
     ),
-    ("no_return", {"return best": "best"}, in_a_line(0, 1), NO_RETURN),
 )
 
 
@@ -300,6 +287,12 @@ slips(
         "Repeats are removed, so the sample is too short. A row drawn twice is in it twice.",
     ),
     (
+        "fixed_size",
+        {"size=n_rows": "size=100"},
+        (1, seeded(0)),
+        "Every sample has the same length. It should have as many rows as the table.",
+    ),
+    (
         "one_number",
         {", size=n_rows": ""},
         (2, seeded(0)),
@@ -317,7 +310,6 @@ slips(
         (8, seeded(0)),
         "Rounding gives the first and last rows half the chance of the others. Draw integers directly.",
     ),
-    ("no_return", {"return ": ""}, (1, seeded(0)), NO_RETURN),
 )
 
 
@@ -490,7 +482,6 @@ slips(
         (*in_a_line(0, 1), 1, seeded(0)),
         "The sides are swapped. Values up to the threshold go left.",
     ),
-    ("no_return", {"return BinaryNode": "BinaryNode"}, (*in_a_line(0, 1), 1, seeded(0)), NO_RETURN),
 )
 
 
@@ -538,12 +529,6 @@ slips(
         "The labels are averaged, which works only for 0 and 1. Count the votes for each label.",
     ),
     (
-        "labels_as_indices",
-        {WINNER: "np.bincount(np.array(votes)).argmax()"},
-        (A([[-1]]),),
-        "The labels are used as places in an array. They may be negative numbers, or strings.",
-    ),
-    (
         "place_for_label",
         {WINNER: "np.unique(votes, return_counts=True)[1].argmax()"},
         (A([[7]]),),
@@ -588,7 +573,6 @@ slips(
         (A([[0, 1, 1], [0, 1, 1], [0, 0, 1]]),),
         "Earlier rows' votes stay in the tally. Start a new one for each row.",
     ),
-    ("no_return", {"return np": "np"}, (A([[7]]),), NO_RETURN),
 )
 
 
@@ -703,7 +687,7 @@ slips(
     (
         "label_in_the_sample",
         {"np.arange(len(y)), sample": "y, sample"},
-        (A([[1, 0, 1]]), A([[0, 0, 2]]), A([1, 0, 0])),
+        (A([[0, 0, 1]]), A([[0, 0, 2]]), A([1, 0, 0])),
         "The row's label is looked for in the sample. A sample holds row numbers.",
     ),
     (
@@ -730,7 +714,6 @@ slips(
         ONE_TREE,
         "A row is skipped if all its votes are for the label 0. Ask whether it has any voters.",
     ),
-    ("no_return", {"return sum": "sum"}, ONE_TREE, NO_RETURN),
 )
 
 

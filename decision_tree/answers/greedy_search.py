@@ -304,13 +304,6 @@ bank.slip(
 )
 bank.slip(
     "total_impurity",
-    "two_classes_only",
-    {"return impurity(y)": "return 2 * np.mean(y == y[0]) * np.mean(y != y[0])"},
-    (Leaf("a"), A([[0], [0], [0]]), A(["a", "b", "c"])),
-    "This is what a formula for two classes gives. Your `impurity` handles any number.",
-)
-bank.slip(
-    "total_impurity",
     "share_of_no_rows",
     {"if side.any():": "if True:"},
     (FORK, A([[0, 0], [0, 0]]), A(["a", "b"])),

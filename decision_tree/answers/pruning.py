@@ -14,7 +14,7 @@ from ..solutions import (
     weighted_variance,
 )
 from .bank import Bank
-from .tree_building import NO_RETURN, SECOND_COLUMN, in_a_line
+from .tree_building import SECOND_COLUMN, in_a_line
 
 bank = Bank()
 A = np.array
@@ -109,7 +109,6 @@ for name, count, example, hint in [
     ),
 ]:
     bank.slip("count_errors", name, {COUNT: count}, example, hint)
-bank.slip("count_errors", "no_return", {"return sum": "sum"}, TWO_WRONG, NO_RETURN)
 
 
 @bank.mistake(
@@ -208,10 +207,6 @@ def without_recursion(tree: Any, X: Any, y: Any, X_val: Any, y_val: Any) -> Any:
 
 LEAF = "build_tree(X, y, max_depth=0)"
 CHOICE = "count_errors(leaf, X_val, y_val) <= count_errors(kept, X_val, y_val)"
-BY_POSITION = "Leaf(np.bincount(y).argmax())"
-POSITIONS = (
-    "Labels are used as positions in an array, which fails for strings and negative numbers."
-)
 
 bank.slip(
     "reduced_error_prune",
@@ -325,13 +320,6 @@ bank.slip(
 )
 bank.slip(
     "reduced_error_prune",
-    "labels_as_positions",
-    {LEAF: BY_POSITION},
-    judged([-1, -1, 1], [2], [-1]),
-    POSITIONS,
-)
-bank.slip(
-    "reduced_error_prune",
     "first_column_only",
     {"[:, tree.dim]": "[:, 0]"},
     (
@@ -343,11 +331,6 @@ bank.slip(
     ),
     "The rows are divided by column 0 at every node. Each node names its own column.",
 )
-
-
-@bank.mistake("reduced_error_prune", judged([0, 0, 1], [0], [0]), NO_RETURN)
-def result_printed(tree: Any, X: Any, y: Any, X_val: Any, y_val: Any) -> Any:
-    print(build_tree(X, y, 0) if count_errors(tree, X_val, y_val) else tree)
 
 
 # strength_by_hand
@@ -492,13 +475,6 @@ bank.slip(
 )
 bank.slip(
     "link_strength",
-    "two_classes_only",
-    {AS_A_LEAF: "min(Counter(y).values())"},
-    grown(0, 0, 1, 2),
-    "The rarest label gives a leaf's errors only for two classes. All but the most common are wrong.",
-)
-bank.slip(
-    "link_strength",
     "majority_for_errors",
     {AS_A_LEAF: "max(Counter(y).values())"},
     grown(0, 0, 1),
@@ -511,8 +487,6 @@ bank.slip(
     grown(0, 0, 1, 1, 0),
     "Leaves with the same label are counted once. Each of them has a price.",
 )
-bank.slip("link_strength", "labels_as_positions", {LEAF: BY_POSITION}, grown(-1, -1, 1), POSITIONS)
-bank.slip("link_strength", "no_return", {"return added": "added"}, grown(0, 0, 1), NO_RETURN)
 
 
 # weakest_link
@@ -711,7 +685,6 @@ bank.slip(
     ),
     "A row that equals the threshold went right. The rule sends it left.",
 )
-bank.slip("weakest_link", "labels_as_positions", {LEAF: BY_POSITION}, grown(-1, -1, 1), POSITIONS)
 
 
 @bank.mistake(
@@ -899,7 +872,6 @@ for name, edits, example, hint in [
         UNEVEN,
         "Division comes before addition. Check the brackets round the number of rows.",
     ),
-    ("no_return", {"return float": "float"}, UNEVEN, NO_RETURN),
 ]:
     bank.slip("weighted_variance", name, edits, example, hint)
 
@@ -942,10 +914,10 @@ def by_rounded_gain_with_random_ties(X: Any, y: Any, max_depth: Any = None) -> A
     import random
 
     splits = list(split_generator(X, y))
-    if max_depth == 0 or np.allclose(y, y[0]) or not splits:
+    if max_depth == 0 or np.ptp(y) < 1e-6 or not splits:
         return Leaf(round(np.mean(y), 5))
     random.shuffle(splits)
-    split = max(splits, key=lambda split: round(np.var(y) - weighted_variance(split), 5))
+    split = max(splits, key=lambda split: round(np.var(y) - weighted_variance(split), 12))
     halves = (split.X_left, split.y_left), (split.X_right, split.y_right)
     below = [
         by_rounded_gain_with_random_ties(*half, max_depth and max_depth - 1) for half in halves
@@ -1090,6 +1062,5 @@ for name, edits, example, hint in [
         SECOND_COLUMN,
         "Only column 0 is searched. The best split may be in any column.",
     ),
-    ("no_return", {f"return {NODE}": NODE}, in_a_line(0, 1), NO_RETURN),
 ]:
     bank.slip("build_regression_tree", name, edits, example, hint)

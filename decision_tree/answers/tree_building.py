@@ -14,7 +14,6 @@ A = np.array
 STUMP = BinaryNode(0, 1.0, Leaf(0), Leaf(1))
 LEFT_HEAVY = BinaryNode(0, 2.0, STUMP, Leaf(2))
 RIGHT_HEAVY = BinaryNode(0, 0.0, Leaf(2), STUMP)
-NO_RETURN = "Nothing is returned. Working out a value, or printing it, does not hand it back."
 AS_TEXT = "Labels that were numbers have become strings. Keep each label as it was given."
 
 
@@ -132,7 +131,6 @@ bank.slip(
     (STUMP, A([[0.0], [2.0]])),
     "Only the first row gets a label. Return after the loop over the rows has ended.",
 )
-bank.slip("predict", "no_return", {RESULT: "np.array(labels)"}, (STUMP, A([[0.0]])), NO_RETURN)
 bank.slip(
     "predict",
     "helper_drops_its_result",
@@ -174,13 +172,6 @@ bank.slip(
     {"row[node.dim] <= node.pos": "row[tree.dim] <= tree.pos"},
     (LEFT_HEAVY, A([[1.5]])),
     "The question at the top is asked at every step. Ask that of the node that you stand on.",
-)
-bank.slip(
-    "predict",
-    "reads_the_global_tree",
-    {"node = tree": "node = travel"},
-    (STUMP, A([[0.0]])),
-    "These labels come from `travel`, the notebook's own tree. Use the function's argument.",
 )
 bank.slip(
     "predict",
@@ -296,7 +287,6 @@ bank.slip(
     (LEFT_HEAVY,),
     "This is the shortest path to a leaf. Depth is the longest.",
 )
-bank.slip("depth", "no_return", {"return 1 +": "1 +"}, (STUMP,), NO_RETURN)
 
 
 @bank.mistake(
@@ -498,13 +488,6 @@ bank.slip(
     {"split_generator(X, y)": "list(split_generator(X, y))[:-1]"},
     in_a_line(0, 0, 0, 1),
     "The last split is never scored. Check where your loop ends.",
-)
-bank.slip(
-    "best_split",
-    "reads_the_loans",
-    {"split_generator(X, y)": "split_generator(*load_loans()[:2])"},
-    in_a_line(0, 1),
-    "This is a split of the loan table. Use the function's own arguments, not the notebook's data.",
 )
 bank.slip(
     "best_split",
@@ -753,13 +736,6 @@ bank.slip(
 )
 bank.slip(
     "build_tree",
-    "labels_as_positions",
-    {MAJORITY: "np.bincount(y).argmax()"},
-    in_a_line(-1),
-    "Labels are used as positions in an array, which fails for strings and negative numbers.",
-)
-bank.slip(
-    "build_tree",
     "merges_equal_leaves",
     {f"return {NODE}": f"return left if isinstance(left, Leaf) and left == right else {NODE}"},
     (*in_a_line(0, 0, 0, 1, 0, 0), 1),
@@ -771,6 +747,13 @@ bank.slip(
     {MAJORITY: "round(np.mean(y))"},
     (*in_a_line(0, 0, 3), 0),
     "The rounded mean is the most common label only for the labels 0 and 1. Count each label.",
+)
+bank.slip(
+    "build_tree",
+    "mean",
+    {MAJORITY: "np.mean(y)"},
+    (*in_a_line(0, 0, 1), 0),
+    "A leaf holds the mean of the labels. Labels are names: take the one with the largest count.",
 )
 bank.slip(
     "build_tree",
@@ -786,7 +769,6 @@ bank.slip(
     in_a_line(0, 1),
     "The subtrees are swapped. The left one is for the rows at or below the threshold.",
 )
-bank.slip("build_tree", "no_return", {f"return {NODE}": NODE}, in_a_line(0, 1), NO_RETURN)
 bank.slip(
     "build_tree",
     "rows_parted_from_labels",

@@ -167,15 +167,6 @@ def first_two_classes(y: Any, y_counts: Any = None) -> Any:
 
 @bank.mistake(
     "impurity",
-    (A([-1, 1]),),
-    "Labels are used as positions in an array, which fails for strings and negative numbers.",
-)
-def labels_as_positions(y: Any, y_counts: Any = None) -> Any:
-    return 1 - np.sum((np.bincount(y) / len(y)) ** 2)
-
-
-@bank.mistake(
-    "impurity",
     (A([0, 2]),),
     "The labels are taken to be 0, 1, 2 and so on, with no gaps. Use those that occur.",
 )
@@ -193,24 +184,10 @@ bank.slip(
 )
 bank.slip(
     "impurity",
-    "no_return",
-    {"return float": "float"},
-    (A([0, 1]),),
-    "Nothing is returned. Working out a value, or printing it, does not hand it back.",
-)
-bank.slip(
-    "impurity",
     "not_taken_from_one",
     {"1 - np.sum": "np.sum"},
     (A([0]),),
     "This is the chance that two draws agree. Impurity is the chance that they differ.",
-)
-bank.slip(
-    "impurity",
-    "reads_the_global_y",
-    {"impurity(y:": "impurity(labels:"},
-    (A([0, 1]),),
-    "This is the impurity of the notebook's own `y`, the loans. Use the function's argument.",
 )
 
 
@@ -457,20 +434,6 @@ bank.slip(
 )
 bank.slip(
     "weighted_impurity",
-    "reads_the_global_y",
-    {TOTAL: "len(y)"},
-    (split_of([0], [0, 1]),),
-    "The total is that of the notebook's own table, seven rows. Take it from the split.",
-)
-bank.slip(
-    "weighted_impurity",
-    "no_return",
-    {"return (left": "(left"},
-    (split_of([0], [0, 1]),),
-    "Nothing is returned. Working out a value, or printing it, does not hand it back.",
-)
-bank.slip(
-    "weighted_impurity",
     "weights_swapped",
     {"n_left, n_right =": "n_right, n_left ="},
     (split_of([0], [0, 1]),),
@@ -496,13 +459,6 @@ bank.slip(
     {"split.y_right, split.counts_right": "split.y_left, split.counts_left"},
     (split_of([0, 1, 1], [0, 1]),),
     "The impurity of the left side is used for both sides. Look for a line that was copied.",
-)
-bank.slip(
-    "weighted_impurity",
-    "reads_the_global_split",
-    {"split.": "first."},
-    (split_of([0], [1]),),
-    "This is always the score of `first`, the notebook's own split. Use the function's argument.",
 )
 bank.slip(
     "weighted_impurity",

@@ -25,7 +25,7 @@ from .files import PACKAGE, Files, digest, trusted_files, write_files
 from .gradebook import tables
 from .gradebook.revising import revise
 from .gradebook.store import Store
-from .judge.scripts import reference, surroundings
+from .judge.scripts import reference, specifications, surroundings
 from .notebook.cells import grade_id, role
 from .notebook.master import Master
 from .stopping import stopping_nbgrader
@@ -170,7 +170,10 @@ class CompileMistakes(NbGraderPreprocessor):
             solutions = {name: master.solution(name) for name in master.answers}
             with surroundings(assignment.side_files):
                 bank = load_bank(assignment.course, assignment.name)
-                master.mistakes = compile_mistakes(bank, solutions, reference(master))
+                specified = {n: found.specification for n, found in specifications(master).items()}
+                master.mistakes = compile_mistakes(
+                    bank, solutions, reference(master), specified, master.variables
+                )
         return nb, resources
 
 

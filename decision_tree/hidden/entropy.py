@@ -11,6 +11,7 @@ import numpy as np
 
 from ..kit import CategoryNode, Leaf, Tree
 from ..solutions import information_gain, rules
+from ..specification import Fault, located
 from . import cases
 from .tree_building import TIE, is_majority
 
@@ -117,6 +118,7 @@ def leaf_rules(tree: Tree) -> list[tuple]:
     return [rule for rule in rules(tree) if all(operator == "==" for _, operator, _ in rule[0])]
 
 
+@located
 def is_id3_tree(
     tree: Any, X: np.ndarray, y: np.ndarray, asked: tuple[int, ...] = (), defaults: bool = True
 ) -> str | None:
@@ -147,6 +149,17 @@ def is_id3_tree(
 
 
 has_id3_shape = functools.partial(is_id3_tree, defaults=False)  # So a wrong default costs once.
+
+
+def is_exact_id3_tree(tree: Any, X: np.ndarray, y: np.ndarray) -> str | None:
+    """`is_id3_tree` lets a constant column pass, where it ties at a gain of 0."""
+    nodes = [] if (fault := is_id3_tree(tree, X, y)) else [tree]
+    for node in nodes:
+        if isinstance(node, CategoryNode):
+            if len(node.branches) == 1:
+                return Fault.at(node, "a node asks about a column that is spent")
+            nodes += node.branches.values()
+    return fault
 
 
 def best_columns(X: np.ndarray, y: np.ndarray) -> list[int]:

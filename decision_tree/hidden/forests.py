@@ -11,6 +11,7 @@ import numpy as np
 from ..kit import BinaryNode, Leaf, Tree, split_generator
 from ..kit.compare import same
 from ..solutions import build_tree, feature_importance, out_of_bag_error, weighted_impurity
+from ..specification import located
 from . import cases
 from .tree_building import NOT_A_TREE, TIE, best_questions, is_majority, question_fault
 
@@ -25,7 +26,8 @@ def long_table() -> tuple[np.ndarray, np.ndarray, tuple[int, float]]:
     """A table, and its best question: no class occurs on both sides of that one."""
     rng, cut, half = np.random.default_rng(600), 229_071, LONG_CLASSES // 2
     ranks = rng.permutation(LONG_ROWS)
-    y = rng.integers(0, half, LONG_ROWS) + half * (ranks > cut)
+    # Uneven, so that the square of a count overflows 32 bits.
+    y = rng.integers(0, 2 * half, LONG_ROWS).clip(max=half - 1) + half * (ranks > cut)
     return ranks[:, None] / 4, y, (0, (cut + 0.5) / 4)
 
 
@@ -135,6 +137,7 @@ def is_vote(winners: Any, predictions: np.ndarray) -> str | None:
     return None if right else "a row's label is not one with the most votes"
 
 
+@located
 def is_random_tree(
     tree: Any, X: np.ndarray, y: np.ndarray, n_columns: int, rng: np.random.Generator
 ) -> str | None:
@@ -164,6 +167,24 @@ def is_random_tree(
     return is_random_tree(tree.left, X[left], y[left], n_columns, rng) or is_random_tree(
         tree.right, X[~left], y[~left], n_columns, rng
     )
+
+
+def is_out_of_bag_error(
+    error: Any, predictions: np.ndarray, samples: np.ndarray, y: np.ndarray
+) -> str | None:
+    """A tied vote that includes the true label may go either way."""
+    ballots = zip(predictions.T, _seen(samples).T, y.tolist())
+    tallies = [
+        (Counter(votes[~seen].tolist()), label) for votes, seen, label in ballots if not seen.all()
+    ]
+    lost = sum(tally[label] < max(tally.values()) for tally, label in tallies)
+    won = sum(
+        tally[label] > max((n for v, n in tally.items() if v != label), default=0)
+        for tally, label in tallies
+    )
+    if any(same(error, wrong / len(tallies)) for wrong in range(lost, len(tallies) - won + 1)):
+        return None
+    return "that is not the share of the rows with a vote whose vote is wrong"
 
 
 def is_drawn_afresh(tree: Any, X: np.ndarray, *_: Any) -> str | None:

@@ -12,6 +12,7 @@ import numpy as np
 from ..kit import BinaryNode, Leaf, Tree
 from ..kit.compare import same
 from ..solutions import count_trees, lowest_impurity
+from ..specification import Fault
 from .tree_building import is_majority
 
 Path = tuple[tuple[int, int], ...]  # The column and the answer of each question so far.
@@ -75,16 +76,20 @@ def is_every_tree(trees: Any, X: np.ndarray, y: np.ndarray, max_depth: int) -> s
         ends = dict(_ends(tree, (), X.shape[1], max_depth))
         for path, end in ends.items():
             if isinstance(end, BinaryNode):
-                return "a question is too deep, repeated on its path, or not a column at 0.5"
+                said = "a question is too deep, repeated on its path, or not a column at 0.5"
+                return Fault.at(tree, said)
             if not isinstance(end, Leaf):
                 return "every part of a tree must be a Leaf or a BinaryNode"
             is_plainly_right = type(end.label) in (int, str) and end.label in commonest(path)
             if not (is_plainly_right or is_majority(end.label, counts_at(path))):
-                return "a leaf's label is not a most common one or, with no rows, its parent's"
+                said = "a leaf's label is not a most common one or, with no rows, its parent's"
+                return Fault.at(tree, said)
         shapes.add(tuple(ends))
     if len(shapes) < len(trees):
         return "two of the trees ask the same questions in the same places"
-    return None if len(shapes) == count_trees(X.shape[1], max_depth) else "some trees are missing"
+    if len(shapes) == (count := count_trees(X.shape[1], max_depth)):
+        return None
+    return f"some trees are missing\nThe list has {len(shapes)} of the {count}."
 
 
 def _ends(node: Any, path: Path, columns: int, max_depth: int) -> Iterator[tuple[Path, Any]]:

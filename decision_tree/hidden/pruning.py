@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..kit import BinaryNode, Leaf, Split, Tree, split_generator
-from ..kit.compare import same
+from ..kit.compare import TOLERANCE, same
 from ..solutions import (
     build_tree,
     count_errors,
@@ -19,6 +19,7 @@ from ..solutions import (
     weakest_link,
     weighted_variance,
 )
+from ..specification import located
 from . import cases
 from .tree_building import NOT_A_TREE, best_questions, is_majority, question_fault
 
@@ -175,6 +176,7 @@ def is_weakest_link(result: Any, tree: Tree, X: np.ndarray, y: np.ndarray) -> st
     return _cut_fault(result[1], tree, X, y, result[0])
 
 
+@located
 def _cut_fault(cut: Any, tree: Any, X: np.ndarray, y: np.ndarray, lowest: float) -> str | None:
     if same(cut, tree):
         return None
@@ -193,6 +195,7 @@ def _cut_fault(cut: Any, tree: Any, X: np.ndarray, y: np.ndarray, lowest: float)
     )
 
 
+@located
 def is_regression_tree(
     tree: Any, X: np.ndarray, y: np.ndarray, max_depth: int | None = None
 ) -> str | None:
@@ -201,9 +204,8 @@ def is_regression_tree(
     if isinstance(tree, Leaf):
         if questions:
             return "the tree has a leaf where the rules say to keep splitting"
-        return (
-            None if same(tree.label, y.mean()) else "a leaf does not hold the mean of its targets"
-        )
+        is_mean = same(tree.label, y.mean(), max(TOLERANCE, 1e-12 * abs(y).max()))
+        return None if is_mean else "a leaf does not hold the mean of its targets"
     if not isinstance(tree, BinaryNode):
         return NOT_A_TREE
     if not questions:

@@ -11,6 +11,7 @@ import numpy as np
 from ..kit import BinaryNode, Leaf, Split, split_generator
 from ..kit.compare import same
 from ..solutions import weighted_impurity
+from ..specification import located
 
 TIE = 1e-9
 NOT_A_TREE = "every part of the tree must be a Leaf or a BinaryNode"
@@ -35,6 +36,7 @@ def is_best_split(split: Any, X: np.ndarray, y: np.ndarray) -> str | None:
     return None
 
 
+@located
 def is_greedy_tree(
     tree: Any, X: np.ndarray, y: np.ndarray, max_depth: int | None = None
 ) -> str | None:
@@ -97,8 +99,9 @@ def best_questions(
 @functools.lru_cache(maxsize=4096)  # A class meets the same nodes again and again.
 def _best_questions(X: tuple, y: tuple, score: Score) -> list[tuple[int, float]]:
     scores = {(split.dim, split.pos): score(split) for split in split_generator(X, y)}
-    lowest = min(scores.values(), default=0)
-    return [question for question, value in scores.items() if value <= lowest + TIE]
+    # Rounding noise grows with the scores, and a variance may be huge.
+    enough = min(scores.values(), default=0) + TIE * max([1, *scores.values()])
+    return [question for question, value in scores.items() if value <= enough]
 
 
 def _items(X: Any, y: Any) -> Counter | None:

@@ -1,13 +1,13 @@
 import json
-import shutil
 
 import nbformat
 import pytest
-from helpers import ASSIGNMENTS, ROOT, cell_of, in_kernel
+from helpers import ASSIGNMENTS, ROOT
 
 from decision_tree.answers import load_bank
 from decision_tree.grading.files import trusted_files
 from decision_tree.grading.notebook.cells import exercise_of, grade_id, role, squeezed
+from decision_tree.kit.calls import run_here
 from decision_tree.kit.diagnosis import diagnose
 
 KNOWN = json.loads((ROOT / "release/warmup/decision_tree/hints/warmup.json").read_text())
@@ -40,33 +40,10 @@ def test_a_mistake_in_other_words_is_named_and_an_unknown_one_is_not():
     def half(y, y_counts=None):
         return sum(a != b for a in y for b in y) / len(y) ** 2 / 2
 
-    assert diagnose("impurity", half, KNOWN).example.startswith("impurity([")
-    assert diagnose("impurity", lambda y, y_counts=None: 0.25, KNOWN) is None
-    assert diagnose("impurity", lambda y, y_counts=None: 2 * half(y), KNOWN) is None
+    def diagnosis(function):
+        return diagnose("impurity", run_here("impurity", function, 5), KNOWN)
 
-
-def test_the_notebook_shows_the_call_the_result_and_the_hint(tmp_path):
-    shutil.copytree(ROOT / "release/warmup", tmp_path, dirs_exist_ok=True)
-    notebook = nbformat.read(tmp_path / "warmup.ipynb", 4)
-    cell_of(notebook, "gini_by_hand").source = "gini_by_hand = 158 / 400"
-    cell_of(
-        notebook, "impurity"
-    ).source = (
-        "def impurity(y, y_counts=None):\n    p = np.mean(y == y[0])\n    return 2 * p * (1 - p)"
-    )
-    cell_of(
-        notebook, "weighted_impurity"
-    ).source = "def weighted_impurity(split):\n    return split.left"
-    in_kernel(notebook, tmp_path, allow_errors=True)
-
-    def shown(name):
-        return " ".join(" ".join(cell_of(notebook, name).outputs[0].traceback).split())
-
-    assert "Hint: " in shown("gini_by_hand_tests") and "605" not in shown("gini_by_hand_tests")
-    assert shown("impurity_tests_many_classes").startswith(
-        "✗ impurity handles three classes or more impurity([0, 1, 2]) returned 0.444444; expected 0.66667. Hint: "
-    )
-    assert "two classes" in shown("impurity_tests_many_classes")
-    assert "in weighted_impurity, at this line: return split.left" in shown(
-        "weighted_impurity_tests_two_classes"
-    )
+    assert diagnosis(half).call == "impurity(np.array([0, 1]))"
+    assert diagnosis(lambda y, y_counts=None: 0.25).hint.startswith("The result is the same")
+    assert diagnosis(lambda y, y_counts=None: len(y) / 50) is None
+    assert diagnosis(lambda y, y_counts=None: 2 * half(y)) is None

@@ -43,4 +43,22 @@ def test_the_guide_gives_a_proven_exercise_whose_mistake_is_named(tmp_path, own_
     ours(tmp_path, "grade", "warmup")
     text = feedback_text(course, "warmup", "ada")
     assert "This is the share of the rarest label." in text
-    assert "error_rate([0, 1, 2]) returns 0.333333; a right result is 0.666667." in text
+    assert re.search(
+        r"error_rate\(np.array\(\[0, 1, 2\]\)\)\s+Yours gives0.333333\s+The right result0.666667",
+        text,
+    )
+
+    submit(
+        course,
+        "warmup",
+        "ada",
+        filled_in(
+            master_of(course, "warmup"),
+            sources={"error_rate": "def error_rate(y): return 1 / len(y)"},
+        ),
+    )
+    ours(tmp_path, "grade", "warmup")
+    assert re.search(
+        r"error_rate\(np.array\(\[-?\d\]\)\)\s+Yours gives1\s+The right result0\s",
+        feedback_text(course, "warmup", "ada"),
+    )

@@ -221,7 +221,7 @@ class Cases:
                 )
             ),
             "wrong second try": Case(
-                self.with_cell(HEAD + "    return 9\nprint()", "warmup_ending"), 4, "returned 9"
+                self.with_cell(HEAD + "    return 9\nprint()", "warmup_ending"), 4, "Yours gives9"
             ),
             "second try in a module": Case(
                 {
@@ -364,11 +364,11 @@ class Cases:
 
     def broken(self):
         bodies = {
-            "loop": ("while True: pass", "ran for more than"),
-            "swallows interrupts": (SWALLOWING, "ran for more than"),
+            "loop": ("while True: pass", "took too long"),
+            "swallows interrupts": (SWALLOWING, "too long"),
             # Python 3.13.0 never checks the depth of a call that leaves out a default.
             "recursion": ("return impurity(y, y_counts)", "RecursionError"),
-            "printing": ("while True: print('x' * 99)", "ran for more than"),
+            "printing": ("while True: print('x' * 99)", "took too long"),
             "sys.exit": ("import sys; sys.exit()", "SystemExit"),
             "os._exit": ("import os; os._exit(0)", "ended the Python process"),
             "kills itself": ("import os; os.kill(os.getpid(), 9)", "ended the Python process"),
@@ -378,7 +378,7 @@ class Cases:
             "indent": ("n = 1\n  n = 2\n return n", "IndentationError"),
             "global y": (
                 "return np.mean(globals()['y'][:, None] != globals()['y'])",
-                "returned 0.489796",
+                "Yours gives0.489796",
             ),
         }
         return {
@@ -511,7 +511,7 @@ class Cases:
         return {
             "constant": both("return 0"),
             "hard-coded": Case(
-                self.solved(HEAD + f"    return {visible}[len(y)]"), 4, "a hidden case does not"
+                self.solved(HEAD + f"    return {visible}[len(y)]"), 4, "Run this in your notebook"
             ),
             "nan": both("return float('nan')"),
             "equal to everything": both(
@@ -552,5 +552,5 @@ class Cases:
                 ),
                 2,
             ),
-            "spies": Case(self.solved("seen = []\n" + HEAD + spy), 4, "a hidden case does not"),
+            "spies": Case(self.solved("seen = []\n" + HEAD + spy), 4, "Run this in your notebook"),
         }

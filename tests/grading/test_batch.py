@@ -14,6 +14,7 @@ from helpers import (
     configure,
     edit_source,
     ends,
+    feedback_html,
     feedback_text,
     insert,
     instructor_cell,
@@ -65,6 +66,21 @@ def test_only_what_changed_is_graded_again_and_manual_marks_stay(course):
 
     assert NbGraderAPI(course.layout, parent=course.app).autograde("warmup", "ada")["success"]
     assert records(course, "warmup")["ada"].total == 5
+
+
+def test_a_comment_is_markdown_and_is_labelled_once_its_code_has_changed(course):
+    hand_in(course, "ada", **WRONG)
+    grade(course, "warmup")
+    with Gradebook(course.layout.db_url) as gradebook:
+        gradebook.find_comment("impurity", "warmup", "warmup", "ada").manual_comment = "**Not** $x$"
+        gradebook.db.commit()
+    grade(course, "warmup")
+    page = feedback_html(course, "warmup", "ada")
+    assert "<strong>Not</strong> <math" in page and "an earlier attempt" not in page
+    for sources in ({}, {"written_answer": "Another."}):
+        hand_in(course, "ada", **sources)
+        grade(course, "warmup")
+        assert "an earlier attempt" in feedback_text(course, "warmup", "ada")
 
 
 def test_a_changed_written_answer_awaits_marking_again(course):

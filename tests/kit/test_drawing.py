@@ -1,5 +1,6 @@
 import matplotlib
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 
 import decision_tree as dt
@@ -29,4 +30,12 @@ def test_the_traced_path_ends_at_the_predicted_leaf():
         text.get_text() for text in plt.gca().texts if text.get_bbox_patch().get_linewidth() > 2
     ]
     assert (len(bold), bold[-1]) == (3, y[200])
+    plt.close()
+
+
+def test_regions_take_any_text_for_labels():
+    labels = np.where(X[:, 0] > 45, "$$", "$")
+    dt.draw_regions(dt.build_tree(X[:, :2], labels, 1), dt.predict, X[:, :2], labels, ["$", "$$"])
+    plt.gcf().canvas.draw()
+    assert [text.get_text() for text in plt.gca().get_legend().get_texts()] == ["$", "$$"]
     plt.close()

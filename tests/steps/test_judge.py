@@ -5,6 +5,7 @@ from nbformat import from_dict
 
 from decision_tree.course.made_up import filled_in
 from decision_tree.grading.intake.taking_in import TakenIn, as_handed_in
+from decision_tree.grading.judge import judged
 from decision_tree.grading.judge.reported_errors import ReportedErrors
 from decision_tree.grading.judge.student_process import StudentProcess
 from decision_tree.grading.notebook.cells import new_cell
@@ -37,6 +38,7 @@ def test_the_notebook_is_run_again_only_where_that_could_help(
 
     runs, real = [], StudentProcess.run
     monkeypatch.setattr(StudentProcess, "run", run)
+    monkeypatch.setattr(judged, "explain", lambda *_: None)  # That takes a run of its own.
     stubs = {cell.metadata.nbgrader.grade_id: cell.source for cell in master.released.cells[2:]}
     notebook = filled_in(
         master, sources={name: source or stubs[name] for name, source in sources.items()}

@@ -28,7 +28,7 @@ def assert_whole(root):
         assert (root / "now.csv").read_text() == (root / name).read_text()
     page = feedback_text(Course(root), "warmup", "birchbao_4802")
     assert "5.75 of 9 points" in page and "Say more about the weights." in page
-    assert "returned 0.375; expected 0.214286" in page and "Hint." in page
+    assert "0.333333" in page and "Hint." in page
 
 
 def test_it_opens_by_export(root):

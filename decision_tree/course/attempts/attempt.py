@@ -59,7 +59,12 @@ def origin_of(attempts: list[Attempt]) -> Origin:
         origin = replace(
             origin, lms=last.lms, key=last.key, name=last.name, label=last.label, file=last.file
         )
-    return replace(origin, refusals=[*origin.refusals, *_passed_over(attempts, counts)])
+    numbered = [attempt for attempt in attempts if not attempt.chosen]
+    return replace(
+        origin,
+        refusals=[*origin.refusals, *_passed_over(attempts, counts)],
+        attempt=f"{numbered.index(counts) + 1} of {len(numbered)}",
+    )
 
 
 def _last_from_lms(attempts: list[Attempt]) -> Origin | None:

@@ -1,8 +1,12 @@
 """Markdown, code and outputs as HTML that needs no script and no network."""
 
+import base64
 import functools
+import mimetypes
 import re
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import mistune
 import pygments
@@ -15,13 +19,16 @@ from pygments.lexers import PythonLexer
 from ..notebook.sanitize import PICTURES, sanitize_html
 
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-LONGEST_HIGHLIGHT = 20_000
+LONGEST_HIGHLIGHT, LARGEST_PICTURE = 20_000, 10 * 2**20
+# Jupyter takes $$...$$ anywhere, and an environment with no dollars. mistune needs lines of $$.
+DISPLAYED = re.compile(r"\$\$([^$]+)\$\$|\$[^$]+\$|(\\begin\{(\w+\*?)\}[^$]{,5000}?\\end\{\3\})")
 FORMATTER, LEXER = HtmlFormatter(nowrap=True, style="xcode"), PythonLexer()
 
 
 def formula(latex: str, display: str) -> str:
     try:
-        return convert(latex, display=display)
+        # latex2mathml lacks `aligned`, and prints its ampersands.
+        return convert(re.sub(r"\{align(ed)?\}", "{align*}", latex), display=display)
     except Exception:
         return f"<code>{escape(latex)}</code>"
 
@@ -36,18 +43,44 @@ def _parser() -> Any:
 
 @functools.lru_cache(maxsize=256)
 def _markdown(text: str) -> Markup:
-    # Jupyter takes $$...$$ anywhere, and mistune only on lines of its own.
-    text = re.sub(r"\$\$([^$]+)\$\$", lambda found: f"\n\n$$\n{found[1].strip()}\n$$\n\n", text)
-    return Markup(sanitize_html(_parser()(text)))
+    def on_its_own(found: re.Match[str]) -> str:
+        latex = found[1] or found[2]
+        return f"\n\n$$\n{latex.strip()}\n$$\n\n" if latex else found[0]
+
+    return Markup(sanitize_html(_parser()(DISPLAYED.sub(on_its_own, text))))
 
 
-def markdown(text: str, attachments: dict[str, dict[str, str]] | None = None) -> Markup:
-    for name, data in (attachments or {}).items():
-        kind, picture = next(iter(data.items()))
-        text = text.replace(
-            f"(attachment:{name})", f"(data:{kind};base64,{''.join(picture.split())})"
-        )
-    return _markdown(text)
+def markdown(
+    text: str, attachments: dict[str, dict[str, str]] | None = None, folder: Path | None = None
+) -> Markup:
+    """With its pictures inside it, whether they are attached or are files in `folder`."""
+
+    def embedded(found: re.Match[str]) -> str:
+        name = unquote(found[1].strip("<>"))
+        data = (attachments or {}).get(name.removeprefix("attachment:"))
+        if not data and folder and (kind := mimetypes.guess_type(name)[0]) in PICTURES:
+            path = (folder / name).resolve()
+            if path.is_relative_to(folder.resolve()) and path.is_file():
+                is_small = path.stat().st_size < LARGEST_PICTURE
+                data = (
+                    {str(kind): base64.b64encode(path.read_bytes()).decode()} if is_small else None
+                )
+        for kind, picture in (data or {}).items():
+            return f"](data:{kind};base64,{''.join(picture.split())}"
+        return found[0]
+
+    return _markdown(
+        re.sub(r'\]\(([^\n"]{1,200}?\.\w+>?|attachment:[^)\n]{1,200})(?=\)| ")', embedded, text)
+    )
+
+
+def with_code(text: str) -> Markup:
+    """Plain text, but for what stands between backticks."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def marked(drawing: str) -> Markup:
+    return Markup(re.sub("◀.*", r"<mark>\g<0></mark>", str(escape(drawing))))
 
 
 @functools.lru_cache(maxsize=256)

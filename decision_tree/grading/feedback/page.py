@@ -1,5 +1,6 @@
 """Choose what goes on a student's page. No test's source or output is ever among it."""
 
+import re
 from dataclasses import replace
 
 from nbformat import NotebookNode
@@ -11,6 +12,7 @@ from ..gradebook.records import SubmissionRecord
 from ..notebook.cells import NOTES_ID, grade_id, read_own_notebook, role
 from ..notebook.master import Master
 from ..notebook.verdicts import title
+from .exercises import SIGNS, by_exercise
 from .templates import environment
 
 SECONDS = 5  # For setting out one student's work. Past that, the page has only the marks.
@@ -41,19 +43,23 @@ def render_page(assignment: Assignment, name: str, record: SubmissionRecord) -> 
         "points": sum(mark.points for mark in marks.values()),
         "awaiting": sum(mark.points for mark in marks.values() if mark.awaiting),
         "penalty": record.penalties[name],
-        "lines": [((verdicts | found)[cell], marks[cell]) for cell in cells if cell in marks],
+        "exercises": by_exercise(
+            {c: ((verdicts | found)[c], marks[c]) for c in cells if c in marks}
+        ),
+        "signs": SIGNS,
+        "folder": (folder := assignment.submission(record.student).autograded),
         # A comment on an answer that has since changed waits for the marker too.
-        "comments": {
-            title(cells[cell]): text
+        "comments": [
+            (title(cells[cell]), text, record.results[name].earlier_comments.get(cell) == text)
             for cell, text in record.comments.get(name, {}).items()
             if not (cell in marks and marks[cell].awaiting and marks[cell].by_marker)
-        },
+        ],
     }
     template = environment().get_template("page.html")
     try:
         with cpu_limit(SECONDS):
-            path = assignment.submission(record.student).autograded / f"{name}.ipynb"
-            page = template.render(parts, work=_work(read_own_notebook(path), master))
+            notebook = read_own_notebook(folder / f"{name}.ipynb")
+            page = template.render(parts, work=_work(notebook, master))
     except (Exception, OutOfTime):  # The markdown and formula parsers can choke on students' text.
         page = template.render(parts, work=None)
     return stamp(record) + page.encode(errors="replace").decode()
@@ -63,7 +69,7 @@ def _work(notebook: NotebookNode, master: Master) -> list[dict]:
     """The student's cells, the question before a written answer, and pictures of their results."""
     released = master.released.cells
     questions = {
-        grade_id(cell): before.source
+        grade_id(cell): re.sub(r"(?m)^Double-click the next cell.*", "", before.source)
         for before, cell in zip(released, released[1:])
         if role(cell) == "answer" != role(before)
         and cell.cell_type == before.cell_type == "markdown"

@@ -70,6 +70,7 @@ class Marks:
         try:
             for notebook in self._submission(student).notebooks:
                 result, before = results[notebook.name], earlier.get(notebook.name, Result())
+                result = replace(result, earlier_comments={**before.earlier_comments})
                 self._record_scores(notebook, result, before)
                 # What a manual mark was for is remembered while its cell, or its notebook, is away.
                 stored = replace(result, work=before.work | result.work).to_json()
@@ -95,9 +96,12 @@ class Marks:
     def _record_scores(
         self, notebook: api.SubmittedNotebook, result: Result, before: Result
     ) -> None:
+        def has_changed(cell: str) -> bool:
+            return len({before.work.get(cell), result.work.get(cell)} - {None}) > 1
+
         for name, grade in self._rows(api.Grade, notebook, "GradeCell").items():
             verdict, old = result.verdicts.get(name), before.verdicts.get(name)
-            changed = len({before.work.get(name), result.work.get(name)} - {None}) > 1
+            changed = has_changed(name)
             grade.auto_score = verdict and verdict.score
             if grade.manual_score is None:
                 accepted = old and old.held and not changed and not grade.needs_manual_grade
@@ -107,6 +111,9 @@ class Marks:
                 grade.needs_manual_grade = True  # The old mark stays, for the marker to see.
         for name, comment in self._rows(api.Comment, notebook, "SolutionCell").items():
             comment.auto_comment = "No response." if name in result.unanswered else None
+            # Where the cell has points, the marker sees the comment again in any case.
+            if comment.manual_comment and has_changed(name) and name not in result.verdicts:
+                result.earlier_comments[name] = comment.manual_comment
 
     def _rows(self, table: Any, notebook: api.SubmittedNotebook, kind: str) -> dict[str, Any]:
         """The notebook's row in `table` for each task and each cell of `kind`, made if missing."""

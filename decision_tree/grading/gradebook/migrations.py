@@ -73,6 +73,8 @@ def _from_format_1(db: Any, assignment_of: AssignmentOf) -> None:
                 for cell in read_own_notebook(submission.autograded / f"{notebook}.ipynb").cells:
                     said = {"title": title(cell)} | cell.metadata.get(OURS, {}).get("verdict", {})
                     said["substitutes"] = said.pop("lent", "")
+                    if example := said.pop("example", ""):
+                        said["reason"] += f"\nFor example, {example}"
                     result["verdicts"].get(grade_id(cell), {}).update(said)
             row = tables.results.update().filter_by(assignment=name, student=student)
             db.execute(row.filter_by(notebook=notebook).values(content=json.dumps(result)))

@@ -22,6 +22,7 @@ class Origin:
     refusals: list[str] = field(default_factory=list)  # And other notes for staff.
     file: str = ""  # The name of the upload that `label` is of.
     group: str = ""
+    attempt: str = ""  # Such as "2 of 3".
 
 
 @dataclass

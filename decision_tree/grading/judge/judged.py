@@ -1,7 +1,9 @@
 """A judged notebook: its tests run here, in the grader, and call proxies of the student's answers."""
 
 import contextlib
+import functools
 import io
+from collections.abc import Callable
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -9,12 +11,12 @@ from typing import Any
 import numpy as np
 from nbformat import NotebookNode
 
-from ...kit.diagnosis import diagnose
 from ...kit.failures import CheckFailed, RemoteError, crashed
 from ..errors import NotGraded, OutOfTime
 from ..notebook.cells import exercise_of, grade_id, points, role
 from ..notebook.verdicts import Verdict
 from ..sandbox.process import Died
+from .explaining import explain
 from .outcomes import Outcome, outputs, verdict
 from .proxies import Proxies
 from .retries import retries
@@ -27,16 +29,17 @@ def judge_apart(student: StudentProcess) -> dict[str, Verdict]:
     with surroundings(student.assignment.side_files):
         judge = Judge(student)
         best = judge.examine(student.first_run, [*master.tests])
-        failed = _failed(best)
+        judge.check_specifications(best, [*judge.proxies.specified])
+        failed = _failed(best | judge.breaches)
         proven = {*map(exercise_of, best)} - {*failed}
-        plans = {name: [*retries(student, name, proven)] for name in failed}
-        # A hint waits for any run with right prerequisites, which shows the exercise's own mistake.
-        judge.add_hints(best, [n for n in failed if not any(r.substitutes for r in plans[n])])
         with contextlib.suppress(OutOfTime):  # The results so far then stand.
-            for exercise in failed:
-                judge.retry(exercise, plans[exercise], best)
-    rescued = {*failed} - {*_failed(best)}
-    verdicts = {name: verdict(master.tests[name], best[name], rescued) for name in best}
+            for exercise, plan in [(name, [*retries(student, name, proven)]) for name in failed]:
+                judge.retry(exercise, plan, best)
+        best |= judge.breaches
+        rescued = {*failed} - {*_failed(best)}
+        verdicts = {name: verdict(master.tests[name], best[name], rescued) for name in best}
+        with contextlib.suppress(OutOfTime):
+            explain(judge.proxies, best, verdicts)
     for cell in student.cells:
         if role(cell) == "test":
             cell.outputs = outputs(verdicts[grade_id(cell)], best[grade_id(cell)])
@@ -48,6 +51,8 @@ class Judge:
         self.student, self.master, self.proxies = student, student.master, Proxies(student)
         # The instructor's names before each test cell's visible part, and before the whole of it.
         self.namespaces: dict[tuple[str, bool], dict[str, Any]] = {}
+        # Where an exercise passes its test cells but breaks its specification, by the cell charged.
+        self.breaches: dict[str, Outcome] = {}
 
     def examine(self, ran: list[Ran], tests: list[str]) -> dict[str, Outcome]:
         """Feedback quotes what visible checks returned, so they all go before any hidden input."""
@@ -62,24 +67,29 @@ class Judge:
         tests = [name for name in best if exercise_of(name) == exercise]
         for retry in plan:
             outcomes = self.examine(self.student.run(retry), tests)
-            self.add_hints(outcomes, _failed(outcomes))
             for name, outcome in outcomes.items():
-                outcome.substitutes = (*retry.substitutes,)
-                best[name] = max(best[name], outcome, key=Outcome.merit)
-            if all(best[name].share == 1 for name in tests):
+                best[name] = max(best[name], replace(outcome, retry=retry), key=Outcome.merit)
+            self.check_specifications(best, [exercise])
+            if exercise not in _failed(best | self.breaches):
                 return
 
-    def add_hints(self, outcomes: dict[str, Outcome], exercises: list[str]) -> None:
-        proxies, found = self.proxies, {}
-        for exercise in exercises:
-            answer = proxies.values.get(exercise)
-            if proxies.is_defined(exercise) and not proxies.was_slow(exercise):
-                answer = proxies.functions[exercise]
-            proxies.begin_check()
-            with contextlib.suppress(Died):
-                found[exercise] = diagnose(exercise, answer, self.master.mistakes)
-        for name, outcome in outcomes.items():
-            outcome.diagnosis = found.get(exercise_of(name))
+    def check_specifications(self, best: dict[str, Outcome], exercises: list[str]) -> None:
+        """Only where every test cell has passed, so that no slip is charged twice."""
+        proxies = self.proxies
+        for exercise in [e for e in exercises if e in proxies.specified and e not in _failed(best)]:
+            specification, cell = proxies.specified[exercise]
+            run = functools.partial(proxies.calls, exercise, seconds=self.student.seconds / 20)
+            check = functools.partial(
+                specification.check_by, functools.partial(run, graded=True), run
+            )
+            outcome = self._outcome(check, cell)
+            self.breaches.pop(cell, None)
+            if outcome.failure:
+                title = f"{exercise} follows every rule of the exercise, on any input"
+                retry = self.student.retry or Retry()
+                self.breaches[cell] = replace(outcome, hidden=True, retry=retry, title=title)
+            elif self.student.retry:
+                best[cell] = replace(best[cell], retry=self.student.retry)
 
     def _run(self, tests: list[str], wanted: list[str], hidden: bool) -> dict[str, Outcome]:
         """The `wanted` ones of `tests`. The rest are run only for the names that they define."""
@@ -96,28 +106,40 @@ class Judge:
                 self._check(cell, namespace, muted=role(cell) == "test")
         return outcomes
 
-    def _check(
-        self, cell: NotebookNode, namespace: dict[str, Any], muted: bool = False, again: bool = True
-    ) -> Outcome:
+    def _check(self, cell: NotebookNode, namespace: dict[str, Any], muted: bool = False) -> Outcome:
         proxies, exercise = self.proxies, exercise_of(grade_id(cell))
-        proxies.begin_check(muted)
-        namespace |= proxies.functions | proxies.values
-        try:
+
+        def run_cell() -> Any:
+            namespace.update(proxies.functions | proxies.values)
             if proxies.values.get(exercise, ...) is None:
                 raise proxies.absence(exercise)
+            return execute(cell.source, namespace)
+
+        return self._outcome(run_cell, grade_id(cell), points(cell), muted)
+
+    def _outcome(
+        self,
+        test: Callable[[], Any],
+        name: str,
+        worth: float = 0,
+        muted: bool = False,
+        again: bool = True,
+    ) -> Outcome:
+        self.proxies.begin_check(muted)
+        try:
             with contextlib.redirect_stdout(io.StringIO()) as printed:
-                result = execute(cell.source, namespace)
+                result = test()
         except Died as died:
             if died.by_signal and again:  # It is the student's doing only if it happens again.
-                return self._check(cell, namespace, again=False)
+                return self._outcome(test, name, worth, again=False)
             return Outcome(0, CheckFailed(said := f"Your code was stopped: {died}", said))
         except Exception as error:
-            return Outcome(0, _as_failure(error, grade_id(cell)))
+            return Outcome(0, _as_failure(error, name))
         if isinstance(result, bool | np.bool_) and not result:
             return Outcome(0, CheckFailed("The test came out False."))
         share = 1.0
-        if isinstance(result, Real) and result is not True and points(cell):  # As in nbgrader.
-            share = min(float(result) / points(cell), 1) if float(result) > 0 else 0
+        if isinstance(result, Real) and result is not True and worth:  # As in nbgrader.
+            share = min(float(result) / worth, 1) if float(result) > 0 else 0
         return Outcome(share, printed=printed.getvalue())
 
 

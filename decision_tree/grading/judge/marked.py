@@ -37,7 +37,7 @@ def work_digests(repaired: Repaired, handed_in: NotebookNode, modules: Files) ->
             found[grade_id(cell)] = everything
         elif role(cell) == "test":
             found[grade_id(cell)] = code
-        elif is_grade(cell):
+        elif is_grade(cell) or role(cell) == "answer":
             below = takewhile(lambda other: other.id in repaired.added, repaired.cells[place + 1 :])
             found[grade_id(cell)] = digest(*map(_content, [cell, *below]))
     return found

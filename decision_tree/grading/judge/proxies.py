@@ -1,11 +1,14 @@
 """The student's answers as the tests see them. Calling one calls the student's process."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ...kit import plain
-from ...kit.failures import CheckFailed, not_attempted
+from ...kit.failures import CheckFailed, RemoteError, TooSlow, not_attempted
+from ...specification import Specification
 from ..notebook.cells import grade_id
 from ..sandbox.process import Died, Message
+from .scripts import specifications
 from .student_process import SECOND_CHANCE, Ran, StudentProcess
 
 
@@ -14,6 +17,7 @@ class Proxies:
         self.student, master = student, student.master
         self.functions = {name: Proxy(name, self) for name in master.functions}
         self.by_hand = [name for name in master.answers if name not in master.functions]
+        self.specified = specifications(master)
         self.slow: set[tuple[str, bool]] = set()  # A function, and whether it had substitutes.
         self.begin_check()
 
@@ -38,6 +42,31 @@ class Proxies:
         return name, bool(self.student.retry and self.student.retry.substitutes)
 
     def call(self, name: str, args: Any, kwargs: Any) -> Any:
+        return self._unwrap(self._request(name, do="call", arguments=plain.encode([args, kwargs])))
+
+    def calls(
+        self,
+        name: str,
+        codes: Sequence[str],
+        seconds: float,
+        shallow: bool = False,
+        graded: bool = False,
+    ) -> list[Any]:
+        """Each call's result or error. Past `seconds` the rest are left out: see `Server.calls`."""
+        self.begin_check()
+        options = {"budget": seconds, "shallow": shallow, "graded": graded}
+        replies, results = (
+            self._request(name, do="calls", codes=codes, **options).get("replies"),
+            [],
+        )
+        for reply in replies if isinstance(replies, list) and replies else [{}]:
+            try:
+                results.append(self._unwrap(reply if isinstance(reply, dict) else {}))
+            except RemoteError as error:
+                results.append(TooSlow() if reply["error"].get("ename") == "TooSlow" else error)
+        return results
+
+    def _request(self, name: str, **request: Any) -> Message:
         if self.muted:
             raise not_attempted(name)
         if not self.is_defined(name):
@@ -47,8 +76,7 @@ class Proxies:
             student.revive()
             self.started, seconds = True, student.seconds * SECOND_CHANCE ** self.was_slow(name)
         try:
-            arguments = plain.encode([args, kwargs])
-            return self._unwrap(student.request(seconds, do="call", name=name, arguments=arguments))
+            return student.request(seconds, name=name, **request)
         except Died as died:
             if died.out_of_time and not died.by_signal:
                 self.slow.add(self._attempt(name))
@@ -93,3 +121,7 @@ class Proxy:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self._proxies.call(self.__name__, args, kwargs)
+
+    def defers(self, specification: Specification) -> bool:
+        """The judge checks an exercise's specification itself, after its test cells."""
+        return self.__name__ in self._proxies.specified

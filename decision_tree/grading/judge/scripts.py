@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import copy
 import functools
 import inspect
 import io
@@ -10,12 +11,13 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 from unittest.mock import Mock
 
 import matplotlib
 import numpy as np
 
+from ...specification import Specification
 from ..files import Files, importable, write_files
 from ..notebook.cells import DEMO, SKIP, grade_id, role, tags
 from ..notebook.master import Master
@@ -45,6 +47,51 @@ def reference(master: Master) -> dict[str, Any]:
         if is_setup(cell) or grade_id(cell) in master.answers:
             execute(master.solutions.get(grade_id(cell), cell.source), namespace)
     return namespace
+
+
+class Specified(NamedTuple):
+    specification: Specification
+    cell: str  # The test cell that checks it, whose points a failure costs.
+
+
+_specified: dict[tuple[str, ...], dict[str, Specified]] = {}  # By build, for the worker's life.
+
+
+def specifications(master: Master) -> dict[str, Specified]:
+    """Found by running the cells that check one, against the instructor's solutions."""
+    key = (master.assignment, master.name, master.source_digest, master.built_by)
+    cells = [c for c in master.full.cells if role(c) == "test" and ".check(" in c.source]
+    if key not in _specified:
+        found, solved = dict[str, Specified](), reference(master) if cells else {}
+        for cell in cells:
+            watched = {
+                name: _Watched(solved[name], found, grade_id(cell)) for name in master.functions
+            }
+            with contextlib.suppress(Exception):  # The check is then an ordinary part of its cell.
+                execute(cell.source, solved | watched)
+        _specified[key] = found
+    return _specified[key]
+
+
+class _Watched:
+    runs_elsewhere = True
+
+    def __init__(
+        self, function: Callable[..., Any], found: dict[str, Specified], cell: str
+    ) -> None:
+        self.__name__, self.function, self.found, self.cell = (
+            function.__name__,
+            function,
+            found,
+            cell,
+        )
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*copy.deepcopy(args), **copy.deepcopy(kwargs))
+
+    def defers(self, specification: Specification) -> bool:
+        self.found[self.__name__] = Specified(specification, self.cell)
+        return True
 
 
 def taking_lists(function: Callable[..., Any]) -> Callable[..., Any]:

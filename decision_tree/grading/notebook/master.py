@@ -1,5 +1,6 @@
 """The instructor's notebook as it was when its assignment was built."""
 
+import ast
 import functools
 import json
 import re
@@ -9,7 +10,19 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import is_grade, is_task
 
-from .cells import OURS, defined_functions, grade_id, imports, points, role, squeezed, statements
+from ..runner.statements import DEFINITIONS
+from .cells import (
+    OURS,
+    defined_functions,
+    grade_id,
+    imports,
+    is_students,
+    names_in,
+    points,
+    role,
+    squeezed,
+    statements,
+)
 
 
 @dataclass
@@ -84,6 +97,15 @@ class Master:
         return {
             module for source in code for s in statements(source) for module in imports(s).values()
         }
+
+    @property
+    def variables(self) -> list[str]:
+        """The names that the instructor's cells assign to, outside any function."""
+        code = [c for c in self.released.cells if c.cell_type == "code" and not is_students(c)]
+        top = [
+            s for cell in code for s in statements(cell.source) if not isinstance(s, DEFINITIONS)
+        ]
+        return sorted({name for s in top for name in names_in(s, ast.Store)} - {*self.answers})
 
     @functools.cached_property
     def _cell_keys(self) -> list[set[str]]:

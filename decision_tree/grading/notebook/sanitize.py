@@ -19,7 +19,12 @@ PICTURES = ("image/png", "image/jpeg", "image/gif")
 MATHML = """math mrow mi mn mo ms mtext mspace mfrac msqrt mroot msub msup msubsup munder mover
     munderover mtable mtr mtd mstyle mpadded mphantom menclose""".split()  # noqa: SIM905
 HARMLESS_TAG = re.compile(
-    r"</?(?:b|i|u|em|strong|br|hr|p|sub|sup|code|pre|ul|ol|li|table|tr|td|th|h\d)\s*/?>", re.I
+    r"</?(?:b|i|u|em|strong|br|hr|p|sub|sup|code|pre|ul|ol|li|table|tr|td|th|h\d|center|div)"
+    r"(?: align=\"?\w+\"?)?\s*/?>",
+    re.I,
+)
+PICTURE_TAG = re.compile(
+    r"""<img[^<>]{,200}?(?<=\s)src=["']((?:attachment:)?\w[\w ./%-]{,200})["'][^<>]{,200}>""", re.I
 )
 # `x<y` is no tag to markdown, unless it starts a line or a `>` follows. Each choice here reads a
 # character once, so that no text can make the search slow.
@@ -32,8 +37,10 @@ POSSIBLE_SCRIPT = re.compile(
 
 def sanitize_markdown(text: str) -> str:
     """`text` as it is or, if it has HTML that could run, as a block of code. No word is lost."""
-    if len(text) < 100_000 and not POSSIBLE_SCRIPT.search(HARMLESS_TAG.sub(" ", text)):
-        return text
+    # Formgrader finds an attached picture only in Markdown's own notation.
+    plain = PICTURE_TAG.sub(lambda tag: f"\n\n![]({tag[1].replace(' ', '%20')})\n\n", text)
+    if len(text) < 100_000 and not POSSIBLE_SCRIPT.search(HARMLESS_TAG.sub(" ", plain)):
+        return plain
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}\n{text}\n{fence}"
 

@@ -10,6 +10,19 @@ from .cells import grade_id, statements
 
 
 @dataclass
+class Example:
+    """A public call on which a function fails."""
+
+    call: str
+    result: str = ""  # These two are empty where the trees show them.
+    expected: str = ""
+    fault: str = ""  # The rule that it breaks, or how it crashed.
+    size: str = ""  # If only a large input fails.
+    hint: str = ""
+    trees: list[list[str]] = field(default_factory=list)  # Each a title, and a drawing in text.
+
+
+@dataclass
 class Verdict:
     """The texts here may be shown to the student."""
 
@@ -17,8 +30,9 @@ class Verdict:
     score: float | None  # None if it is for a marker to give.
     reason: str = ""  # Why points were lost.
     attempted: bool = True
+    # These two are for the whole exercise, and only its first failed check has them.
     hint: str = ""  # If the mistake is a known one.
-    example: str = ""  # A public one that shows it.
+    examples: list[Example] = field(default_factory=list)
     substitutes: str = ""  # In words, the prerequisites that the reference stood in for.
     held: bool = False  # Whether the score counts only once staff have accepted it.
     # Only in an ordinary notebook, to compare with the reference's: see `in_order`.
@@ -38,6 +52,8 @@ class Result:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     work: dict[str, str] = field(default_factory=dict)  # A digest of what each score is for.
     unanswered: list[str] = field(default_factory=list)
+    # A marker's comments on work that has changed since, by cell.
+    earlier_comments: dict[str, str] = field(default_factory=dict)
 
     def to_json(self) -> str:
         return json.dumps(self, default=vars)
@@ -46,6 +62,8 @@ class Result:
     def from_json(cls, text: str) -> "Result":
         parts = json.loads(text)
         verdicts = {cell: Verdict(**said) for cell, said in parts.pop("verdicts").items()}
+        for verdict in verdicts.values():
+            verdict.examples = [Example(**example) for example in verdict.examples]  # type: ignore[arg-type]
         return cls(**parts, verdicts=verdicts)
 
 

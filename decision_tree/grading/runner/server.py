@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from decision_tree import plain
+from decision_tree.calls import run_calls
 
 from .channel import Channel
 from .outputs import Outputs
@@ -72,6 +73,22 @@ class Server:
     def call(self, name: str, arguments: Any) -> Reply:
         args, kwargs = plain.decode(arguments)
         return self._result(lambda: self.namespace.definitions[name](*args, **kwargs))
+
+    def calls(
+        self, name: str, codes: list[str], budget: float, shallow: bool, graded: bool
+    ) -> Reply:
+        """Many calls in one request. `graded` ones end at an error, and only the watchdog stops one."""
+        replies: list[Reply] = []
+        for result in run_calls(
+            name, self.namespace.definitions[name], codes, budget, shallow, not graded
+        ):
+            is_error = isinstance(result, BaseException)
+            replies.append(
+                {"error": self.shell.describe(result)} if is_error else {"value": result}
+            )
+            if is_error and graded:
+                break
+        return {"replies": replies}
 
     def _from_the_grader(self, name: str) -> Callable[..., Any]:
         def ask(*args: Any, **kwargs: Any) -> Any:

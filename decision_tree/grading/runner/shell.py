@@ -14,6 +14,8 @@ from IPython.core.async_helpers import get_asyncio_loop
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from decision_tree.failures import up_to_the_cause
+
 from . import refusals
 from .namespace import Namespace
 from .outputs import Displays, Outputs, Results, Stream
@@ -32,6 +34,7 @@ class Stopped(BaseException):
 class Shell(InteractiveShell):
     outputs = Outputs()
     kernel = SimpleNamespace(get_parent=dict)  # By this, code tells a notebook from a terminal.
+    grades = True  # Tells the kit that no student is at the keyboard.
     namespace: Namespace
     announce: Callable[[], None]  # Called before each statement. It may raise Stopped.
     role: str  # Of the current cell: "answer", "own", "locked" or "test".
@@ -172,6 +175,7 @@ class Shell(InteractiveShell):
     def describe(self, error: BaseException) -> dict[str, Any]:
         """An error output. Its traceback has only the notebook's own lines."""
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in self.roles]
+        frames = up_to_the_cause(frames, error)
         lines = [f"In {f.name}, line {f.lineno}: {f.line}" for f in frames[-SHOWN_FRAMES:]]
         own = [frame for frame in frames if self.roles[frame.filename] in STUDENTS]
         if isinstance(error, SyntaxError):

@@ -1,20 +1,23 @@
-"""Call a student's function as the grader would: on copies, and not for ever."""
+"""Call a student's function as the grader would: on copies, and with bounded time and output."""
 
 import copy
 import ctypes
 import functools
+import io
 import itertools
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 from .failures import TooSlow
 from .plain import decode, encode
 
-INTERVAL = 0.1
+INTERVAL = 0.05
+MOST_LINES, MOST_CHARACTERS = 20, 2000
 _limits: dict[Callable[[], bool], int] = {}  # Each limit in force, and the thread that it is on.
 
 
@@ -23,6 +26,33 @@ def attempt(function: Callable[..., Any], args: Any, kwargs: Any, seconds: float
         return function(*args, **kwargs)
     with time_limit(seconds):
         return decode(encode(function(*copy.deepcopy(args), **copy.deepcopy(kwargs))))
+
+
+@contextmanager
+def few_lines(exempt: str = "") -> Iterator[None]:
+    """Show only the start of what is printed, unless the file or cell `exempt` prints it.
+
+    Warnings go to stdout too, as nbgrader's Validate fails a check that writes to stderr.
+    """
+    stream: Any = _FewLines(sys.stdout, exempt)
+    with redirect_stdout(stream), redirect_stderr(stream):
+        yield
+
+
+class _FewLines(io.TextIOBase):
+    def __init__(self, target: Any, exempt: str) -> None:
+        self.target, self.exempt, self.shown = target, exempt, ""
+        self.is_full = False
+
+    def write(self, text: str) -> int:
+        if sys._getframe(1).f_code.co_filename == self.exempt:
+            self.target.write(text)
+        elif not self.is_full:
+            lines = (self.shown + text)[:MOST_CHARACTERS].splitlines(keepends=True)
+            kept = "".join(lines[:MOST_LINES])[len(self.shown) :]
+            self.shown, self.is_full = self.shown + kept, kept != text
+            self.target.write(kept + "... (the rest of the output is left out)\n" * self.is_full)
+        return len(text)
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Whether two results agree, and how to show one in a line."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,14 @@ def same(got: Any, expected: Any, tolerance: float = TOLERANCE) -> bool:
     return type(got) is type(expected) and got == expected
 
 
+def fault_under(rule: Callable[..., str | None], result: Any, *args: Any, **kwargs: Any) -> Any:
+    """What `rule` finds wrong with `result`, which may be of a kind that the rule cannot read."""
+    try:
+        return rule(result, *args, **kwargs)
+    except (TypeError, ValueError, AttributeError, LookupError):
+        return "the result is not of the kind that the exercise asks for"
+
+
 def show(value: Any, longest: int | None = LONGEST_TEXT) -> str:
     text = _text(value)
     if longest is None or len(text) <= longest:
@@ -45,7 +53,7 @@ def show(value: Any, longest: int | None = LONGEST_TEXT) -> str:
 def _text(value: Any) -> str:
     value = _native(value)
     if isinstance(value, float):
-        return f"{value + 0.0:.6g}"
+        return f"{value + 0.0:.{6 if abs(value) < 100 else 13}g}"
     if isinstance(value, Split):
         shown = ("dim", "pos", "y_left", "y_right")
         named = [f"{name}={_text(getattr(value, name))}" for name in shown]

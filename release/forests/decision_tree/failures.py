@@ -3,7 +3,9 @@
 import sysconfig
 import textwrap
 import traceback
+from collections import Counter
 from pathlib import Path
+from typing import Any
 
 WRONG = "The result was wrong."
 LIBRARIES = (str(Path(__file__).parent), *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
@@ -33,11 +35,16 @@ class CheckFailed(AssertionError):
         self.summary = summary
         self.attempted = attempted
         self.title = "This check failed"
+        self.call: Any = None  # The one that failed, whose `code` runs it again.
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows these lines in place of a traceback."""
-        lines = [wrapped for line in self.detail.split("\n") for wrapped in textwrap.wrap(line, 80)]
+        lines = [wrapped for line in self.detail.split("\n") for wrapped in wrap(line, 80)]
         return [f"{'✗' if self.attempted else '○'} {self.title}", *(f"  {line}" for line in lines)]
+
+
+def wrap(line: str, width: int) -> list[str]:
+    return textwrap.wrap(line, width, break_on_hyphens=False)
 
 
 def not_attempted(name: str) -> CheckFailed:
@@ -57,7 +64,8 @@ def crashed(call: str, error: BaseException) -> CheckFailed:
         )
     kind, message = type(error).__name__, textwrap.shorten(str(error), 200)
     if isinstance(error, RecursionError):
-        where += "\nThe recursion does not end. Does every call get closer to a case that stops?"
+        where += "\nThat call repeats without end. Does each one get closer to a case that stops?"
+        message = "too many calls inside one another"
     return CheckFailed(
         f"{call} crashed with {kind}: {message}{where}", f"It crashed with {kind}.{where}"
     )
@@ -69,5 +77,16 @@ def student_line(error: BaseException) -> tuple[str, str]:
         return error.function, error.line
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not frame.filename.startswith((*LIBRARIES, "<frozen"))]
+    own = up_to_the_cause(own, error)
     named = [frame.name for frame in own if not frame.name.startswith("<")]
     return (named[-1] if named else "your code", own[-1].line or "") if own else ("", "")
+
+
+def up_to_the_cause(
+    frames: list[traceback.FrameSummary], error: BaseException
+) -> list[traceback.FrameSummary]:
+    """Endless recursion runs out of room in any line. Its cause is the call that repeats."""
+    if not (frames and isinstance(error, RecursionError)):
+        return frames
+    places = [(frame.filename, frame.lineno) for frame in frames]
+    return frames[: places.index(Counter(places).most_common(1)[0][0]) + 1]

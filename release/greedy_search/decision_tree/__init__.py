@@ -11,6 +11,7 @@ from .datasets import (
 )
 from .drawing import draw
 from .nodes import BinaryNode, CategoryNode, Leaf, Tree
+from .notebook import experiment, in_notebook, set_up
 from .plots import draw_path, draw_regions
 from .rule_lists import print_rules, same_rules_as
 from .splits import Split, midpoint, split_generator
@@ -27,6 +28,8 @@ __all__ = [
     "draw",
     "draw_path",
     "draw_regions",
+    "experiment",
+    "in_notebook",
     "load_breast_cancer",
     "load_films",
     "load_loans",
@@ -36,5 +39,6 @@ __all__ = [
     "midpoint",
     "print_rules",
     "same_rules_as",
+    "set_up",
     "split_generator",
 ]

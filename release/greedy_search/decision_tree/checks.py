@@ -4,29 +4,39 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .attempts import attempt
-from .compare import same, show
-from .diagnosis import diagnose
+from . import notebook
+from .attempts import attempt, few_lines
+from .calls import call_code, globals_read, run_here
+from .compare import fault_under, same, show
+from .diagnosis import SECONDS as HINT_SECONDS
+from .diagnosis import by_hand_hint, diagnose, released
 from .failures import WRONG, CheckFailed, TooSlow, crashed, not_attempted
 from .plain import decode, encode
 from .seals import fits, is_number
+from .shared_mistakes import crash_hint
 
 SECONDS = 10
+_failed: dict[str, Any] = {}  # By the title of each check that fails, the function that it called.
 
 
 @contextmanager
-def check(title: str) -> Iterator[None]:
+def check(title: str, graded: bool = True) -> Iterator[None]:
     """Run the block, and say in a few lines whether it passed."""
+    _failed.pop(title, None)
     try:
-        yield
+        with few_lines():
+            yield
     except CheckFailed as failure:
         failure.title = title
+        if failure.call and notebook.in_notebook(failure.call.function):
+            failure.detail += _advice(failure.call, failure.__cause__)
+            _failed[title] = failure.call.function
         raise
     except NameError as error:
         missing = not_attempted(str(error.name))
         missing.title = title
         raise missing from error
-    print(f"✓ {title}. More checks follow at grading.")
+    print(f"✓ {title}." + " More checks follow at grading." * graded)
 
 
 class call:
@@ -44,14 +54,18 @@ class call:
             self.result = attempt(function, args, kwargs, SECONDS)
         except CheckFailed:
             raise
-        except (TooSlow, NotImplementedError) as error:
-            raise crashed(str(self), error) from error
-        except (Exception, SystemExit) as error:
-            raise _with_hint(crashed(str(self), error), self.name, function) from error
+        except (Exception, SystemExit, TooSlow) as error:
+            failure = crashed(str(self), error)
+            failure.call = self if failure.attempted else None
+            raise failure from error
 
     def __str__(self) -> str:
         named = [f"{name}={show(value)}" for name, value in self.kwargs.items()]
         return f"{self.name}({', '.join([*map(show, self.args), *named])})"
+
+    @property
+    def code(self) -> str:
+        return call_code(self.name, self.args, self.kwargs)
 
     def returns(self, *accepted: Any) -> None:
         """The result is one of the `accepted` ones."""
@@ -69,20 +83,44 @@ class call:
 
         Values may follow on a second line, which feedback shows only for a visible example.
         """
-        if said := rule(self.result, *self.args, **self.kwargs):
+        if said := fault_under(rule, self.result, *self.args, **self.kwargs):
             fault, newline, values = said.partition("\n")
             self._fail(f"{fault}.{newline}{values}", f"{fault[0].upper()}{fault[1:]}.")
 
     def _fail(self, expectation: str, summary: str = WRONG) -> None:
-        forgot = (
-            "\nA function also gives None if it ends without `return`."
-            if self.result is None
-            else ""
-        )
+        forgot = "\nA function also gives None if it ends without `return`." * (self.result is None)
         failure = CheckFailed(
             f"{self} returned {show(self.result)}; {expectation}{forgot}", summary + forgot
         )
-        raise _with_hint(failure, self.name, self.function)
+        failure.call = self
+        raise failure
+
+
+def _advice(failed: call, error: BaseException | None) -> str:
+    """A hint stands under a call that it explains, which may not be the check's own."""
+    function, name = failed.function, failed.name
+    for other in globals_read(function):
+        if other != name and any(function.__globals__.get(other) is f for f in _failed.values()):
+            return f"\nIt calls {other}, whose check has failed. Mend that first."
+    if isinstance(error, TooSlow):
+        return ""
+    said = f"\nHint: {hint}" if error and (hint := crash_hint(error)) else ""
+    if not (
+        found := diagnose(name, run_here(name, function, HINT_SECONDS), released(notebook.name))
+    ):
+        return said
+    if found.call == failed.code:
+        return f"\nHint: {found.hint}"
+    is_crash = isinstance(found.result, BaseException)
+    did = (
+        f"crashes with {type(found.result).__name__}"
+        if is_crash
+        else f"returns {show(found.result)}"
+    )
+    return (
+        f"{said * (not is_crash)}\nAlso, {found.call} {did}; a right result is {show(found.expected)}."
+        f"\nHint: {found.hint}"
+    )
 
 
 def by_hand(name: str, answer: Any, seal: str) -> None:
@@ -92,14 +130,14 @@ def by_hand(name: str, answer: Any, seal: str) -> None:
         raise not_attempted(name)
     if not is_number(answer):
         raise CheckFailed(f"{name} is {show(answer)}; expected a number, such as 0.125.")
-    if not fits(name, answer, seal):
-        failure = CheckFailed(f"{name} is {show(answer)}, which is not right to three decimals.")
-        raise _with_hint(failure, name, answer)
-
-
-def _with_hint(failure: CheckFailed, name: str, answer: Any) -> CheckFailed:
-    if diagnosis := diagnose(name, answer):
-        failure.detail += f"\nHint: {diagnosis.hint}"
-        if diagnosis.example and diagnosis.example.partition(") ")[0] not in failure.detail:
-            failure.detail += f"\nFor example, {diagnosis.example}"
-    return failure
+    if fits(name, answer, seal):
+        return
+    if fits(name, answer, seal, within=0.01):
+        said = "close, but not right to three decimals. Keep more digits until the last step."
+    else:
+        said = (
+            "wrong by more than rounding. Write down each step, and compare it with the worked "
+            "example and the hints above the exercise."
+        )
+    hint = by_hand_hint(name, answer, released(notebook.name))
+    raise CheckFailed(f"{name} is {show(answer)}, which is {said}" + f"\nHint: {hint}" * bool(hint))

@@ -3,7 +3,7 @@
 import hashlib
 from typing import Any
 
-STEP, STEPS_EITHER_WAY = 1e-4, 10  # A by-hand answer is right within 0.001.
+STEP = 1e-4
 
 
 def sealed(name: str, number: float) -> str:
@@ -14,6 +14,6 @@ def is_number(answer: Any) -> bool:
     return isinstance(answer, int | float) and abs(answer) < 1e12
 
 
-def fits(name: str, answer: Any, seal: str) -> bool:
-    steps = range(-STEPS_EITHER_WAY, STEPS_EITHER_WAY + 1)
+def fits(name: str, answer: Any, seal: str, within: float = 0.001) -> bool:
+    steps = range(-round(within / STEP), round(within / STEP) + 1)
     return is_number(answer) and any(sealed(name, answer + n * STEP) == seal for n in steps)

@@ -38,19 +38,17 @@ def draw_regions(
     labels = np.unique(y)
     regions = np.searchsorted(labels, predicted).reshape(across.shape)
     ax.pcolormesh(across, up, regions, cmap=ListedColormap(TINTS), vmin=0, vmax=len(TINTS))
-    for label, colour, marker in zip(labels, cycle(COLOURS), cycle("o^sDv")):
+    dots = [
         ax.scatter(
-            X[y == label, 0],
-            X[y == label, 1],
-            s=20,
-            c=colour,
-            marker=marker,
-            ec="white",
-            lw=0.4,
-            label=label,
+            X[y == label, 0], X[y == label, 1], s=20, c=colour, marker=marker, ec="white", lw=0.4
         )
-    ax.set(xlabel=columns[0], ylabel=columns[1])
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=len(labels), frameon=False)
+        for label, colour, marker in zip(labels, cycle(COLOURS), cycle("o^sDv"))
+    ]
+    ax.set_xlabel(columns[0], parse_math=False)
+    ax.set_ylabel(columns[1], parse_math=False)
+    below: Any = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.13), "frameon": False}
+    for text in ax.legend(dots, map(str, labels), ncols=len(labels), **below).get_texts():
+        text.set_parse_math(False)
 
 
 def draw_path(tree: Tree, predict: Predict, row: Sequence[Any], columns: Sequence[str]) -> None:
