@@ -170,9 +170,8 @@ class CompileMistakes(NbGraderPreprocessor):
             solutions = {name: master.solution(name) for name in master.answers}
             with surroundings(assignment.side_files):
                 bank = load_bank(assignment.course, assignment.name)
-                specified = {n: found.specification for n, found in specifications(master).items()}
                 master.mistakes = compile_mistakes(
-                    bank, solutions, reference(master), specified, master.variables
+                    bank, solutions, reference(master), specifications(master), master.variables
                 )
         return nb, resources
 

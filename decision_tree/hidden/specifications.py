@@ -19,12 +19,12 @@ def specify(name: str, generator: Any, rule: Any = None, **options: Any) -> Spec
     return Specification(name, generator, solutions.FUNCTIONS[name], rule, **options)
 
 
-def labels_growing(arguments: str) -> list[Growing]:
+def labels_growing(arguments: str, rows: int = 2000) -> list[Growing]:
     """`arguments` has `{y}` for the labels, and `{n}` for their number."""
     many, rare = "np.arange({n})", "np.arange({n}) // ({n} - 1)"
     return [
-        Growing("{} classes", code(arguments.replace("{y}", many)), 300),
-        Growing("{} rows", code(arguments.replace("{y}", rare)), 2000),
+        Growing("{} classes", code(arguments.replace("{y}", many)), min(rows, 300)),
+        Growing("{} rows", code(arguments.replace("{y}", rare)), rows),
     ]
 
 
@@ -58,16 +58,18 @@ WEIGHTED_IMPURITY = specify(
 # entropy
 
 ENTROPY = specify("entropy", lambda draw: (draw.labels(),), growing=labels_growing("{y}"))
+LOPSIDED = "np.array(['a'] * ({n} - 1) + ['b'])"
 COLUMNS = [
-    *labels_growing("np.array(['a', 'b'] * {n})[:{n}], {y}"),
-    Growing("{} rows", code("np.array(['a'] * ({n} - 1) + ['b']), np.arange({n}) % 3"), 2000),
+    *labels_growing("np.array(['a', 'b'] * {n})[:{n}], {y}", rows=250),
     Growing("{} values", code("np.arange({n}).astype(str), np.arange({n}) % 2"), 70),
-    Growing(
-        "{} rows", code("np.array(['a'] * ({n} - 1) + ['b']), np.arange({n}) // ({n} - 1)"), 2000
-    ),
+    Growing("{} rows", code(LOPSIDED + ", np.arange({n}) // ({n} - 1)"), 400),
 ]
 INFORMATION_GAIN = specify("information_gain", inputs.word_column, growing=COLUMNS)
-GAIN_RATIO = specify("gain_ratio", inputs.word_column, growing=COLUMNS)
+GAIN_RATIO = specify(
+    "gain_ratio",
+    inputs.word_column,
+    growing=[*COLUMNS[2:], Growing("{} rows", code(LOPSIDED + ", np.arange({n}) % 3"), 600)],
+)
 PREDICT_CATEGORIES = specify(
     "predict",
     lambda draw: (
@@ -85,7 +87,7 @@ ID3 = specify(
         Growing(
             "depth {}", code("np.eye({n} + 1, {n}).astype(str), np.arange({n} + 1) // {n}"), 13
         ),
-        Growing("{} rows", code("np.eye({n}, 1).astype(str), np.minimum(np.arange({n}), 1)"), 1500),
+        Growing("{} rows", code("np.eye({n}, 1).astype(str), np.minimum(np.arange({n}), 1)"), 400),
         Growing("{} values", code(f"{LINE}.astype(str), np.arange({{n}}) % 2"), 40),
     ],
 )
@@ -144,7 +146,7 @@ def is_exact_count(count: Any, *sizes: int) -> str | None:
 
 ALL_TREES = specify(
     "all_trees",
-    lambda draw: yes_no_search(draw, (1, 1, 2, 2, 4)),
+    lambda draw: yes_no_search(draw, (1, 1, 2, 2, 3)),
     greedy_search.is_every_tree,
     growing=[
         Growing("{} columns", code("np.eye(2, {n}, dtype=int), np.array([1, 0]), 1"), 20),
@@ -200,6 +202,7 @@ HALVES = Growing(
         "BinaryNode(0, 0.5, Leaf(0), Leaf(1)), np.repeat([[0], [1]], {n}, 0), np.repeat([0, 1], {n})"
     ),
     1100,
+    tested=False,
 )
 COUNT_ERRORS = specify(
     "count_errors", inputs.tree_and_table, growing=[STRIPED, *SCORED[1:]], times=2
@@ -267,9 +270,16 @@ def bootstrap_trials(seed: int) -> list[Case]:
         mix: 6 / math.prod(map(math.factorial, Counter(mix).values())) / 27
         for mix in combinations_with_replacement(range(3), 3)
     }
+    repeats = "rows are repeated more or less often than drawing with replacement repeats them"
     uneven = "some rows are likelier than others"
     return [
         same_seed("list(bootstrap(8, rng))", seed),
+        Case(  # The standard error is 31.
+            f"len(set(bootstrap(10_000, np.random.default_rng({seed}))))",
+            lambda count: (
+                None if abs(count - 6321) < 200 else f"{repeats}\nAbout 6,321 should differ."
+            ),
+        ),
         *(
             Case(
                 over_many(calls, "int(row)", seed, f" for row in bootstrap({n}, rng)"),

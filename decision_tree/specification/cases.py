@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ..kit.calls import Run, call_code, evaluate, run_here
-from ..kit.checks import SECONDS
+from ..kit.checks import SECONDS, has_failed
 from ..kit.compare import fault_under, same, show
 from ..kit.failures import WRONG, CheckFailed, TooSlow, crashed
 from .draw import Draw
@@ -102,8 +102,8 @@ class Specification:
     times: int = 1  # A quick function can afford several times the usual number of inputs.
 
     def check(self, function: Callable[..., Any]) -> None:
-        """For a hidden test. The grader puts this off until the exercise's other tests have passed."""
-        if not (hasattr(function, "defers") and function.defers(self)):
+        """For an exercise's last test. A function that has failed another is not charged again."""
+        if not (has_failed(function) or (hasattr(function, "defers") and function.defers(self))):
             run = run_here(self.name, function, SECONDS, shallow=False)
             self.check_by(run, run)
 

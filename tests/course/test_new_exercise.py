@@ -54,7 +54,7 @@ def test_the_guide_gives_a_proven_exercise_whose_mistake_is_named(tmp_path, own_
         "ada",
         filled_in(
             master_of(course, "warmup"),
-            sources={"error_rate": "def error_rate(y): return 1 / len(y)"},
+            sources={"error_rate": "def error_rate(y): return len(y)"},
         ),
     )
     ours(tmp_path, "grade", "warmup")

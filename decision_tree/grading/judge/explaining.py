@@ -46,7 +46,7 @@ def _examples(proxies: Proxies, name: str) -> Iterator[Example]:
     run, is_slow = functools.partial(proxies.calls, name, shallow=True), proxies.was_slow(name)
     hints = functools.partial(run, seconds=LONG_SECONDS)
     found = None if is_slow else diagnose(name, hints, proxies.student.master.mistakes)
-    specification = proxies.specified[name].specification if name in proxies.specified else None
+    specification = proxies.specified.get(name)
     hint, explained = found.hint if found else "", None
     if found:
         case = specification.case_of(found.call) if specification else Case(found.call)

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import io
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from numbers import Real
@@ -74,10 +75,12 @@ class Judge:
                 return
 
     def check_specifications(self, best: dict[str, Outcome], exercises: list[str]) -> None:
-        """Only where every test cell has passed, so that no slip is charged twice."""
-        proxies = self.proxies
-        for exercise in [e for e in exercises if e in proxies.specified and e not in _failed(best)]:
-            specification, cell = proxies.specified[exercise]
+        """Only where every test cell has passed. A breach then costs the cheapest one."""
+        proxies, passed = self.proxies, {*map(exercise_of, best)} - {*_failed(best)}
+        for exercise in [e for e in exercises if e in proxies.specified and e in passed]:
+            specification = proxies.specified[exercise]
+            own = [name for name in reversed(best) if exercise_of(name) == exercise]
+            cell = min(own, key=lambda name: self.master.points[name] or math.inf)
             run = functools.partial(proxies.calls, exercise, seconds=self.student.seconds / 20)
             check = functools.partial(
                 specification.check_by, functools.partial(run, graded=True), run

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any
 from unittest.mock import Mock
 
 import matplotlib
@@ -49,24 +49,17 @@ def reference(master: Master) -> dict[str, Any]:
     return namespace
 
 
-class Specified(NamedTuple):
-    specification: Specification
-    cell: str  # The test cell that checks it, whose points a failure costs.
+_specified: dict[tuple[str, ...], dict[str, Specification]] = {}  # By build, for the worker's life.
 
 
-_specified: dict[tuple[str, ...], dict[str, Specified]] = {}  # By build, for the worker's life.
-
-
-def specifications(master: Master) -> dict[str, Specified]:
+def specifications(master: Master) -> dict[str, Specification]:
     """Found by running the cells that check one, against the instructor's solutions."""
     key = (master.assignment, master.name, master.source_digest, master.built_by)
     cells = [c for c in master.full.cells if role(c) == "test" and ".check(" in c.source]
     if key not in _specified:
-        found, solved = dict[str, Specified](), reference(master) if cells else {}
+        found, solved = dict[str, Specification](), reference(master) if cells else {}
         for cell in cells:
-            watched = {
-                name: _Watched(solved[name], found, grade_id(cell)) for name in master.functions
-            }
+            watched = {name: _Watched(solved[name], found) for name in master.functions}
             with contextlib.suppress(Exception):  # The check is then an ordinary part of its cell.
                 execute(cell.source, solved | watched)
         _specified[key] = found
@@ -76,21 +69,14 @@ def specifications(master: Master) -> dict[str, Specified]:
 class _Watched:
     runs_elsewhere = True
 
-    def __init__(
-        self, function: Callable[..., Any], found: dict[str, Specified], cell: str
-    ) -> None:
-        self.__name__, self.function, self.found, self.cell = (
-            function.__name__,
-            function,
-            found,
-            cell,
-        )
+    def __init__(self, function: Callable[..., Any], found: dict[str, Specification]) -> None:
+        self.__name__, self.function, self.found = function.__name__, function, found
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*copy.deepcopy(args), **copy.deepcopy(kwargs))
 
     def defers(self, specification: Specification) -> bool:
-        self.found[self.__name__] = Specified(specification, self.cell)
+        self.found[self.__name__] = specification
         return True
 
 

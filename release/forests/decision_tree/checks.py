@@ -96,11 +96,15 @@ class call:
         raise failure
 
 
+def has_failed(function: Any) -> bool:
+    return any(function is other for other in _failed.values())
+
+
 def _advice(failed: call, error: BaseException | None) -> str:
     """A hint stands under a call that it explains, which may not be the check's own."""
     function, name = failed.function, failed.name
     for other in globals_read(function):
-        if other != name and any(function.__globals__.get(other) is f for f in _failed.values()):
+        if other != name and has_failed(function.__globals__.get(other)):
             return f"\nIt calls {other}, whose check has failed. Mend that first."
     if isinstance(error, TooSlow):
         return ""
