@@ -431,7 +431,7 @@ slips(
             "    left =": "    shared = rng.choice(X.shape[1], size=len(drawn), replace=False)\n    left =",
             "n_columns, rng)\n": "shared, rng)\n",
         },
-        TRIPLETS,
+        (*TRIPLETS[:-1], seeded(11)),
         "Both children are given the same columns. Each draws its own.",
     ),
     (

@@ -10,6 +10,7 @@ import click
 
 from ..grading.errors import CannotGrade, one_line
 from .class_commands import attempts, extend, merge, roster, say
+from .marking.command import mark
 
 if TYPE_CHECKING:
     from .batch import Summary
@@ -142,6 +143,9 @@ def grade(assignment: str, download: Path | None) -> None:
     sys.exit(any(record.problem for record in summary.records.values()))
 
 
+main.add_command(mark)
+
+
 @main.command()
 @click.argument("assignment", required=False)
 @click.option(
@@ -244,6 +248,7 @@ def _grade(course: "Course", name: str, download: Path | None) -> "Summary":
     from .people.groups import with_members
     from .people.people import People
     from .report import write_report
+    from .similar.writing import write_similar
     from .summary import describe, late_notes
 
     with course.locked(), ready_to_grade(course, name, say) as marks:
@@ -262,6 +267,7 @@ def _grade(course: "Course", name: str, download: Path | None) -> "Summary":
         summary = grade_class(marks, course.layout.student_id)
         people = People(marks.store)
         everyone = with_members(summary.records, people, name)
+        pairs = write_similar(assignment, summary.records, people.groups(name))
         report = write_report(assignment, everyone, people.missing(everyone))
     say([*summary.notes, *late_notes(summary.records.values(), assignment.settings.time_zone)])
     say(
@@ -269,6 +275,7 @@ def _grade(course: "Course", name: str, download: Path | None) -> "Summary":
         for student, record in summary.records.items()
         if record.problem and (kept := assignment.submission(student).originals).exists()
     )
+    say([f"Pairs with similar work, which the report shows: {pairs}."] * bool(pairs))
     say([*describe(name, summary), f"Report, with links to the feedback: {_shown(report)}"])
     return summary
 

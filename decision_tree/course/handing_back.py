@@ -170,6 +170,6 @@ class Part:
         blank = [record for record in records if self.totals[record.student] is None]
         yield from (f"Left blank: {record.student}, {status(record)}" for record in blank)
         if any(not record.problem for record in blank):
-            yield "Mark the written answers in Formgrader, or export the autograded points alone with --auto-only."
+            yield f"Mark the rest with `decision-tree mark {assignment.name}`, or export with --auto-only."
         if self.options.auto_only:
             yield "These are the autograded points alone, on the scale of the whole assignment."

@@ -1,11 +1,12 @@
-"""The class report: one offline page for each assignment."""
+"""The class report: a page for each assignment, as a file or live."""
 
 import os
 import statistics
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from ..grading.assignment import Assignment
 from ..grading.feedback.templates import environment
@@ -14,45 +15,80 @@ from ..grading.gradebook.records import SubmissionRecord
 from ..grading.notebook.cells import exercise_of
 from ..grading.notebook.master import Master
 from ..grading.notebook.verdicts import title
+from .similar.writing import listed
 
-BANDS, MOST_MISTAKES = 10, 10
+BANDS = 10
+Records = Mapping[str, SubmissionRecord]
 
 
-def write_report(
-    assignment: Assignment, records: Mapping[str, SubmissionRecord], missing: Mapping[str, str]
-) -> Path:
-    """`missing` has the name of each student who has handed in nothing."""
+def write_report(assignment: Assignment, records: Records, missing: Mapping[str, str]) -> Path:
     path = assignment.course / "reports" / f"{assignment.name}.html"
+    write_whole(path, render_report(assignment, records, missing).encode(errors="replace"))
+    return path
+
+
+def render_report(
+    assignment: Assignment,
+    records: Records,
+    missing: Mapping[str, str],
+    work: Mapping[tuple[str, str], str] | None = None,
+) -> str:
+    """`missing` has the name of each student who has handed in nothing.
+
+    For the live page, `work` has Formgrader's address for each student and notebook.
+    """
     everyone = list(records.values())
     graded = [record for record in everyone if not record.problem]
-    points = assignment.points
-    feedback = Path(
-        os.path.relpath(assignment.submission("STUDENT").feedback, path.parent)
-    ).as_posix()
-    page = (
-        environment(Path(__file__).parent)
-        .get_template("report.html")
-        .render(
-            assignment=assignment.name,
-            records=everyone,
-            graded=graded,
-            points=points,
-            median=statistics.median([record.so_far for record in graded] or [0]),
-            attention=_attention(everyone)
-            | {"Nothing handed in": [(SubmissionRecord(*who), "") for who in missing.items()]},
-            bands=_bands(graded, points),
-            checks=_pass_rates(graded, [*assignment.masters.values()]),
-            mistakes=Counter(
-                item for record in graded for item in hints(record).items()
-            ).most_common(MOST_MISTAKES),
-            link=lambda record, notebook: quote(
-                f"{feedback.replace('STUDENT', record.holder or record.student)}/{notebook}.html",
-                errors="replace",
-            ),
-        )
+    folder = os.path.relpath(assignment.submission("\1").feedback, assignment.course / "reports")
+    is_marked_by_hand = sum(map(len, (m.points for m in assignment.masters.values()))) > len(
+        assignment.tests
     )
-    write_whole(path, page.encode(errors="replace"))
-    return path
+
+    def links(record: SubmissionRecord) -> Iterator[tuple[str, str]]:
+        student = record.holder or record.student
+        for notebook in () if record.problem else record.results:
+            which = f" ({notebook})" * (len(record.results) > 1)
+            if work is None:
+                path = Path(folder.replace("\1", student), f"{notebook}.html").as_posix()
+                yield f"feedback{which}", quote(path, errors="replace")
+            else:
+                yield f"work{which}", work.get((student, notebook), "")
+                yield (
+                    f"feedback{which}",
+                    "feedback?" + urlencode({"student": student, "notebook": notebook}),
+                )
+        if work is not None and is_marked_by_hand and not record.problem:
+            yield "marking", "mark?" + urlencode({"student": student})
+
+    template = environment(Path(__file__).parent).get_template("report.html")
+    return template.render(
+        assignment=assignment.name,
+        now=f"{datetime.now().astimezone():%Y-%m-%d %H:%M %Z}",
+        is_live=work is not None,
+        is_marked_by_hand=is_marked_by_hand,
+        records=everyone,
+        graded=graded,
+        points=assignment.points,
+        median=statistics.median([record.so_far for record in graded] or [0]),
+        attention=_attention(everyone)
+        | {"Nothing handed in": [(SubmissionRecord(*who), "") for who in missing.items()]},
+        bands=_bands(graded, assignment.points),
+        checks=_pass_rates(graded, [*assignment.masters.values()]),
+        mistakes=_mistakes([record for record in graded if not record.holder], assignment),
+        pairs=listed(assignment),
+        links=links,
+    )
+
+
+def _mistakes(
+    graded: list[SubmissionRecord], assignment: Assignment
+) -> dict[str, list[tuple[str, int]]]:
+    """By exercise, in the notebook's order: each hint, and how many students got it."""
+    found = {exercise_of(cell): Counter[str]() for _, cell in assignment.tests}
+    for record in graded:
+        for exercise, hint in hints(record).items():
+            found[exercise][hint] += 1
+    return {exercise: counts.most_common() for exercise, counts in found.items() if counts}
 
 
 def hints(record: SubmissionRecord) -> dict[str, str]:
@@ -64,6 +100,7 @@ def hints(record: SubmissionRecord) -> dict[str, str]:
 def _attention(records: list[SubmissionRecord]) -> dict[str, list[tuple[SubmissionRecord, str]]]:
     reasons: dict[str, Callable[[SubmissionRecord], object]] = {
         "Not graded": lambda s: s.problem,
+        "Nothing attempted": lambda s: _is_untouched(s) and "It may be the wrong file, or unsaved.",
         "Flagged": lambda s: " ".join(s.flags),
         "Awaiting marking": lambda s: (
             not s.problem
@@ -81,6 +118,11 @@ def _attention(records: list[SubmissionRecord]) -> dict[str, list[tuple[Submissi
         heading: [(s, str(why)) for s in records if (why := reason(s))]
         for heading, reason in reasons.items()
     }
+
+
+def _is_untouched(record: SubmissionRecord) -> bool:
+    verdicts = [v for result in record.results.values() for v in result.verdicts.values()]
+    return bool(verdicts) and not any(verdict.attempted for verdict in verdicts)
 
 
 def _bands(graded: list[SubmissionRecord], points: float) -> list[tuple[str, int]]:

@@ -4,7 +4,7 @@ import json
 import traceback
 from dataclasses import dataclass, field
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 
 from .assignment import EXCHANGE_FILES, Assignment, Submission
 from .errors import CannotGrade, NotGraded, OutOfTime, cpu_limit
@@ -14,13 +14,13 @@ from .intake.taking_in import TakenIn, take_in
 from .judge.flags import review
 from .judge.in_order import judge_in_order
 from .judge.judged import judge_apart
-from .judge.marked import marker_verdicts, work_digests
+from .judge.marked import PICTURES, answers_to_mark, marker_verdicts, work_digests
 from .judge.student_process import StudentProcess
+from .notebook.cells import NOTES_ID, new_cell
 from .notebook.master import Master
+from .notebook.sanitize import clean_text, sanitize_markdown
 from .notebook.verdicts import Result
 from .repair.rebuilding import repair
-
-PICTURES = (".png", ".jpg", ".jpeg", ".gif")
 
 
 @dataclass
@@ -31,7 +31,12 @@ class Graded:
 
     @classmethod
     def failed(cls, assignment: Assignment, problem: str) -> "Graded":
-        return cls({name: Result(problem) for name in assignment.masters})
+        """Formgrader lists only work that has a notebook, so this has one that gives the reason."""
+        note = f"**Not graded.** Its score here is no mark.\n\n{sanitize_markdown(clean_text(problem))}"
+        cells = [new_cell("markdown", note) | {"id": NOTES_ID}]
+        notebook = from_dict({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
+        names = assignment.masters
+        return cls({name: Result(problem) for name in names}, dict.fromkeys(names, notebook))
 
     def write(self, submission: Submission) -> None:
         submission.clear()
@@ -74,6 +79,7 @@ def grade_one(assignment: Assignment, master: Master, work: TakenIn) -> tuple[No
         flags=[*flags, *work.flags],
         verdicts=verdicts | marker_verdicts(repaired, master.name in work.notebooks),
         work=work_digests(repaired, work.notebook(master), student.own_modules),
+        answers=answers_to_mark(repaired, work.files),
         unanswered=repaired.unanswered,
     )
     return repaired.notebook(notes=[*result.repairs, *result.flags]), result

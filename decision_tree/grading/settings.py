@@ -27,6 +27,7 @@ class Grading(Configurable):
     late_share_per_day = Float(0, min=0, max=1).tag(config=True)
     late_grace_minutes = Float(0, min=0).tag(config=True)
     late_cap = Float(1, min=0, max=1).tag(config=True)
+    earlier_courses = List(Unicode()).tag(config=True)
     allow_unconfined = Bool(False).tag(config=True)
     fork = Bool(True).tag(config=True)
     workers = Int(0, min=0).tag(config=True)
@@ -49,7 +50,7 @@ class Grading(Configurable):
         return self.fork and sys.platform == "linux" and hasattr(os, "fork")
 
     def affecting_marks(self) -> dict[str, object]:
-        ignored = {"allow_unconfined", "fork", "time_zone", "workers"}
+        ignored = {"allow_unconfined", "earlier_courses", "fork", "time_zone", "workers"}
         ignored |= {"late_share_per_day", "late_grace_minutes", "late_cap"}
         own = {
             name: getattr(self, name) for name in sorted({*self.trait_names(config=True)} - ignored)

@@ -62,6 +62,11 @@ LOPSIDED = "np.array(['a'] * ({n} - 1) + ['b'])"
 COLUMNS = [
     *labels_growing("np.array(['a', 'b'] * {n})[:{n}], {y}", rows=250),
     Growing("{} values", code("np.arange({n}).astype(str), np.arange({n}) % 2"), 70),
+    Growing(
+        "{} pairs of rows",
+        code("np.repeat(['a', 'b'], 2 * {n} + 1), np.arange(4 * {n} + 2) % 2"),
+        20,
+    ),
     Growing("{} rows", code(LOPSIDED + ", np.arange({n}) // ({n} - 1)"), 400),
 ]
 INFORMATION_GAIN = specify("information_gain", inputs.word_column, growing=COLUMNS)
@@ -274,6 +279,14 @@ def bootstrap_trials(seed: int) -> list[Case]:
     uneven = "some rows are likelier than others"
     return [
         same_seed("list(bootstrap(8, rng))", seed),
+        Case(
+            f"[(bootstrap(1000, rng), rng.random())[1] in np.random.default_rng({seed}).random(9) "
+            f"for rng in [np.random.default_rng({seed})]]",
+            lambda unused: (
+                "1,000 rows were drawn, but rng has hardly been used" if unused[0] else None
+            ),
+            hint="Draw the rows straight from `rng`, and make no other generator.",
+        ),
         Case(  # The standard error is 31.
             f"len(set(bootstrap(10_000, np.random.default_rng({seed}))))",
             lambda count: (

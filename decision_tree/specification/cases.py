@@ -163,7 +163,7 @@ class Specification:
         """Public inputs in threes, which differ only in their labels: see `kit.shared_mistakes`."""
         hidden = {case.code for case in self.hidden}
         for number in range(120):
-            size, other = (3, 4, 5, 4, 6)[number % 5], ("signed", "words")[number % 2]
+            size, other = (3, 4, 8, 5, 6)[number % 5], ("signed", "words")[number % 2]
             kinds = [("counted", 2), ("counted", 3), (other, 3)]
             three = [self.case(self.inputs(Draw(f"twins {number}", size, *k))) for k in kinds]
             if not hidden & {case.code for case in three}:

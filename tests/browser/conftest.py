@@ -47,11 +47,11 @@ def lab(tmp_path):
     """Starts JupyterLab in a folder, and gives its address and token."""
     servers = []
 
-    def start(folder):
+    def start(folder, *launcher, port=0):
         private, token = tmp_path / f"jupyter-{len(servers)}", secrets.token_hex()
         names = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR")
         command = [
-            SCRIPTS / "jupyter-lab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", f"--IdentityProvider.token={token}",
+            *(launcher or [SCRIPTS / "jupyter-lab"]), "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", f"--IdentityProvider.token={token}",
             "--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.extension_manager=readonly",
         ]  # fmt: skip
         with (tmp_path / f"{private.name}.log").open("w") as log:
@@ -71,6 +71,7 @@ def lab(tmp_path):
             time.sleep(0.1)
         return json.loads(info[0])["url"], token
 
+    start.servers = servers
     yield start
     for server in servers:
         server.terminate()

@@ -14,7 +14,7 @@ from ...grading.gradebook.store import Store
 from ..attempts.history import History
 from .people import People
 
-OWN_TABLES = (tables.results, tables.origins, tables.set_aside, tables.extensions)
+OWN_TABLES = (tables.results, tables.origins, tables.set_aside, tables.extensions, tables.marking)
 ENTERED = {"grades": ("manual_score", "extra_credit"), "comments": ("manual_comment",)}
 
 

@@ -105,7 +105,9 @@ class People:
         row, person = self.rows[student], self.known[student]
         person.ids |= ids
         if any(name):
-            row.first_name, row.last_name = (part[:128] or None for part in name)
+            row.first_name, row.last_name = (
+                part[:128] for part in name
+            )  # Formgrader prints a None.
         self.changed.add(student)
         self._reindex(student)
 

@@ -68,6 +68,8 @@ class Marks:
         key = {"assignment": self.assignment.name, "student": student}
         earlier = self.store.results(**key).get(student, {})
         try:
+            # Writing first keeps a marker from saving between our reading a mark and our commit.
+            self.db.execute(tables.results.update().filter_by(**key).values(student=student))
             for notebook in self._submission(student).notebooks:
                 result, before = results[notebook.name], earlier.get(notebook.name, Result())
                 result = replace(result, earlier_comments={**before.earlier_comments})
@@ -107,8 +109,13 @@ class Marks:
                 accepted = old and old.held and not changed and not grade.needs_manual_grade
                 held = verdict and verdict.held and not accepted
                 grade.needs_manual_grade = bool(grade.auto_score is None or held)
-            elif changed:
-                grade.needs_manual_grade = True  # The old mark stays, for the marker to see.
+            elif changed or grade.needs_manual_grade:
+                # The old mark stays, with the answer that it was for, for the marker to see.
+                was = before.answers.get(name, {})
+                if name in result.answers:
+                    text = was.get("marked" if grade.needs_manual_grade else "text")
+                    result.answers[name] |= {"marked": text}
+                grade.needs_manual_grade = True
         for name, comment in self._rows(api.Comment, notebook, "SolutionCell").items():
             comment.auto_comment = "No response." if name in result.unanswered else None
             # Where the cell has points, the marker sees the comment again in any case.

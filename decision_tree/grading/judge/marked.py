@@ -10,6 +10,9 @@ from ..notebook.cells import grade_id, role, squeezed
 from ..notebook.verdicts import Verdict, title
 from ..repair.rebuilding import Repaired
 
+PICTURES = (".png", ".jpg", ".jpeg", ".gif")
+LONGEST_TEXT = 20_000
+
 
 def marker_verdicts(repaired: Repaired, handed_in: bool) -> dict[str, Verdict]:
     """A blank answer gets 0, as in nbgrader. Any other awaits a marker."""
@@ -38,9 +41,45 @@ def work_digests(repaired: Repaired, handed_in: NotebookNode, modules: Files) ->
         elif role(cell) == "test":
             found[grade_id(cell)] = code
         elif is_grade(cell) or role(cell) == "answer":
-            below = takewhile(lambda other: other.id in repaired.added, repaired.cells[place + 1 :])
-            found[grade_id(cell)] = digest(*map(_content, [cell, *below]))
+            found[grade_id(cell)] = digest(*map(_content, _with_added(repaired, place)))
     return found
+
+
+def answers_to_mark(repaired: Repaired, files: Files) -> dict[str, dict]:
+    """For each cell that people mark: the ids of the cells to show, their text, and a key.
+
+    Answers with one key look the same to a marker, down to their outputs and pictures.
+    """
+    pictures = digest_files(
+        {name: data for name, data in files.items() if name.lower().endswith(PICTURES)}
+    )
+    found = {}
+    for place, cell in enumerate(repaired.cells):
+        if is_task(cell) or (is_grade(cell) and role(cell) != "test"):
+            shown = _with_added(repaired, place)
+            if is_task(cell) or grade_id(cell) in repaired.maybe_elsewhere:
+                shown = [c for c in repaired.cells if c.id in repaired.added or role(c) == "answer"]
+            text, outputs = "\n\n".join(c.source for c in shown), [c.get("outputs") for c in shown]
+            found[grade_id(cell)] = {
+                "cells": [c.id for c in shown],
+                "text": text[:LONGEST_TEXT],
+                "has_more": "![" in text or any(outputs) or len(text) > LONGEST_TEXT,
+                "key": digest(
+                    [*map(_content, shown)],
+                    [_shown(o) for each in outputs for o in each or []],
+                    "![" in text and pictures,
+                ),
+            }
+    return found
+
+
+def _with_added(repaired: Repaired, place: int) -> list[NotebookNode]:
+    below = takewhile(lambda other: other.id in repaired.added, repaired.cells[place + 1 :])
+    return [repaired.cells[place], *below]
+
+
+def _shown(output: NotebookNode) -> object:
+    return [output.get(part) for part in ("text", "data", "evalue")]
 
 
 def _content(cell: NotebookNode) -> object:

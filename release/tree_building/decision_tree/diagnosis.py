@@ -72,7 +72,7 @@ def diagnose(name: str, run: Run, known: dict[str, Any]) -> Diagnosis | None:
     if not found:
         return None
     hint, number = found
-    return Diagnosis(hint, calls[number], results[number], expected[number], likeness == 1)
+    return Diagnosis(hint, calls[number], results[number], expected[number], (1, 1) in scores)
 
 
 def _likeness(wrong: list[str], mistake: dict[str, Any], tied: list[int]) -> float:
@@ -86,7 +86,12 @@ def _likeness(wrong: list[str], mistake: dict[str, Any], tied: list[int]) -> flo
     alike = sum(mine == other != "" for mine, other in pairs)
     likeness = alike / sum(bool(mine or other) for mine, other in pairs)
     against = sum(bool(other) and not mine for mine, other in pairs)
-    return likeness if likeness >= LIKENESS or alike >= max(FEWEST_ALIKE, 4 * against) else 0
+    # Many slips give 0 or 1. A crash, or a third value, tells more.
+    is_telling = (
+        wrong[own][0] == "!" or len({mine for mine, other in pairs if mine == other != ""}) > 2
+    )
+    is_one_of_two = is_telling and alike >= max(FEWEST_ALIKE, 4 * against)
+    return likeness if likeness >= LIKENESS or is_one_of_two else 0
 
 
 def wrong_signatures(results: list[Any], expected: list[Any]) -> list[str]:
@@ -101,7 +106,8 @@ def signature(result: Any) -> str:
         text = f"{_family(result)} {sorted({*TELLING_WORDS.findall(str(result))})}"
     else:
         text = _canonical(result)
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]
+    short = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]
+    return "!" * isinstance(result, BaseException) + short
 
 
 def _canonical(value: Any) -> str:
