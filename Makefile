@@ -28,6 +28,8 @@ notebooks: $(READY)
 benchmark: $(READY)
 	$(BIN)/python -m benchmarks.grading --sample 16
 	$(BIN)/python -m benchmarks.week
+	$(BIN)/python -m benchmarks.marking
+	$(BIN)/python -m benchmarks.similar
 	$(BIN)/python -m benchmarks.cart
 
 pins: $(READY)

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 
 from decision_tree.course.batch import grade
 from decision_tree.course.made_up import filled_in, hand_in
-from decision_tree.course.similar.pairs import ranked
+from decision_tree.course.similar.pairs import WORTH_A_LOOK, ranked
 from decision_tree.course.similar.writing import read_class
 from decision_tree.grading.notebook.cells import new_cell
 from decision_tree.grading.notebook.master import Master
@@ -43,7 +43,7 @@ def copied(copies: list[dict]) -> set[frozenset[int]]:
 @click.command()
 @click.option("--copydetect", type=click.Path(path_type=Path), help="A Python that has copydetect.")
 def main(copydetect: Path | None) -> None:
-    for title in ("none", "tuned_on", "held_out"):
+    for title in ("none", "first", "second", "third"):
         students, truth = CLASS["honest"] + CLASS.get(title, []), copied(CLASS.get(title, []))
         with tempfile.TemporaryDirectory() as name:
             course = make_class(Path(name, "course"), "warmup", range(0))
@@ -52,10 +52,10 @@ def main(copydetect: Path | None) -> None:
             for number, notebook in enumerate(notebooks(master, students)):
                 hand_in(course, master, f"{number:03}", notebook)
             works = read_class(assignment, grade(course, "warmup").records)
-            pairs, bar = ranked([*works.values()], [*works], len(works))
+            pairs = ranked([*works.values()], [*works], len(works))
             ids = [*map(int, works)]
             is_copy = [frozenset((ids[pair.one], ids[pair.other])) in truth for pair in pairs]
-            count = sum(pair.score >= bar for pair in pairs)
+            count = sum(pair.score >= WORTH_A_LOOK for pair in pairs)
             print(f"copies: {title}. Listed {count} pairs, with {sum(is_copy[:count])} copies.")
             print(f"  {sum(is_copy[:12])} of the first 12 are copies.")
             if copydetect:

@@ -124,6 +124,11 @@ def test_a_class_is_marked_by_keyboard(page, lab, course, tmp_path):
             expect(page.locator("body")).to_contain_text(shown)
         page.go_back()
 
+    page.goto(f"{address[0]}lab/tree/reports/warmup.html")  # The saved report, in JupyterLab.
+    viewer = page.frame_locator(".jp-HTMLViewer iframe")
+    viewer.get_by_role("link", name="feedback").first.click()
+    expect(viewer.locator("header")).to_contain_text("Feedback for")
+
 
 def test_two_markers_a_regrade_and_a_stopped_server(page, browser, lab, course, tmp_path):
     other = browser.new_context().new_page()

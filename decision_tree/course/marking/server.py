@@ -7,11 +7,13 @@ import json
 import secrets
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, urlencode
 
 from jupyter_server.auth.decorator import authorized
 from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.utils import url_path_join
 from tornado import web
+from tornado.routing import PathMatches, Rule
 
 PREFIX = "decision-tree"
 ACTIONS = "show|save|undo|flag|item"
@@ -25,7 +27,28 @@ def _load_jupyter_server_extension(server: Any) -> None:
     top = url_path_join(server.base_url, PREFIX, "([^/]+)")
     shared = {"root": Path(server.root_dir), "desks": {}}
     routes = [(f"{top}/api/({ACTIONS})", Api), (f"{top}/(mark|report|similar|feedback)", Page)]
-    server.web_app.add_handlers(".*$", [(*route, shared) for route in routes])
+    files = url_path_join(server.base_url, "files")
+    saved = (
+        r"feedback/(?P<student>[^/]+)/(?P<assignment>[^/]+)/(?P<notebook>[^/]+)",
+        "reports/(?P<assignment>[^/]+)-similar",
+    )
+    rules = [Rule(FromTheViewer(rf"{files}/{path}\.html"), ToLivePage) for path in saved]
+    server.web_app.add_handlers(".*$", [*((*route, shared) for route in routes), *rules])
+
+
+class FromTheViewer(PathMatches):
+    """JupyterLab's HTML viewer follows a link with no referrer, and Jupyter then refuses the file."""
+
+    def match(self, request: Any) -> dict[str, Any] | None:
+        is_link = request.headers.get("Sec-Fetch-Dest") == "iframe" and not request.query
+        return super().match(request) if is_link else None
+
+
+class ToLivePage(JupyterHandler):
+    @web.authenticated
+    def get(self, assignment: str, **which: str) -> None:
+        page = f"feedback?{urlencode(which)}" if which else "similar"
+        self.redirect(url_path_join(self.base_url, PREFIX, quote(assignment), page))
 
 
 class Handler(JupyterHandler):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +10,12 @@ from scipy import sparse
 
 from .traits import KINDS, Work
 
-# Identical work scores about 0.5. The bar rises with the class's own likeness, between these.
-LOWEST_BAR, HIGHEST_BAR, DEVIATIONS = 0.27, 0.42, 2
-MOST_PAIRS, BLOCK, PARTNERS = 100, 250, 5
+WORTH_A_LOOK = 0.35  # Identical work scores about 0.9, and most honest pairs under 0.1.
+MOST_PAIRS, BLOCK, PARTNERS = 100, 250, 6
 # It takes about this many unique traits of a kind to say much, however short the work.
-ENOUGH = {"words": 4, "passages": 10, "structure": 6, "wording": 10, "mistakes": 3, "cells": 0.3}
-MOST_WHO_SHARE = {"mistakes": 4, "cells": 8}  # Beyond this it is a common slip, or a tutor's file.
+ENOUGH = {"words": 4, "passages": 10, "structure": 6, "wording": 25, "mistakes": 3, "cells": 0.3}
+# Beyond this it is a usual name, a common slip, or a file that a tutor gave out.
+MOST_WHO_SHARE = {"wording": 3, "mistakes": 4, "cells": 8}
 
 
 class Pair(NamedTuple):
@@ -47,26 +48,31 @@ class Likeness:
         )
 
 
-def ranked(works: list[Work], groups: list[str], current: int) -> tuple[list[Pair], float]:
-    """Each work's closest partners, most alike first, and the score from which a pair is worth a look.
+def ranked(works: list[Work], groups: list[str], current: int) -> list[Pair]:
+    """The closest pairs, most alike first. Only the first `current` works are this year's.
 
-    Works of one group are not paired. Only the first `current` are this year's.
+    Works of one group are not paired. A pair counts for less if many others are nearly as close.
     """
-    found, best = dict[frozenset[int], Pair](), dict[int, float]()
-    for pair in _closest(works, np.unique(groups, return_inverse=True)[1], current):
-        found.setdefault(frozenset((pair.one, pair.other)), pair)
-        best.setdefault(pair.one, pair.score)
-    scores = np.array([*best.values()] or [0])
-    spread = 1.48 * np.median(abs(scores - np.median(scores)))
-    bar = np.clip(np.median(scores) + DEVIATIONS * spread, LOWEST_BAR, HIGHEST_BAR)
-    return sorted(found.values(), key=lambda pair: -pair.score)[:MOST_PAIRS], float(bar)
+    closest, usual = (
+        [*_closest(works, np.unique(groups, return_inverse=True)[1])],
+        [0.0] * len(works),
+    )
+    for one, pairs in groupby(closest, key=lambda pair: pair.one):
+        usual[one] = sum(pair.score for pair in [*pairs][1:]) / (PARTNERS - 1)
+    found = {
+        (min(one, other), max(one, other)): (2 * score - (usual[one] + usual[other]) / 2, kinds)
+        for score, one, other, kinds in closest
+        if min(one, other) < current
+    }
+    scored = (Pair(score, *both, kinds) for both, (score, kinds) in found.items())
+    return sorted(scored, key=lambda pair: -pair.score)[:MOST_PAIRS]
 
 
-def _closest(works: list[Work], groups: np.ndarray, current: int) -> Iterator[Pair]:
+def _closest(works: list[Work], groups: np.ndarray) -> Iterator[Pair]:
     """Honest work is often alike in one way, so a score is the geometric mean of the two strongest."""
     likenesses = [Likeness(kind, works) for kind in KINDS]
-    for start in range(0, current, BLOCK):
-        block = slice(start, min(start + BLOCK, current))
+    for start in range(0, len(works), BLOCK):
+        block = slice(start, min(start + BLOCK, len(works)))
         parts = np.stack([likeness.of(block) for likeness in likenesses])
         first = second = parts[KINDS.index("cells")]  # A shared id is no chance, and counts twice.
         for part in parts:

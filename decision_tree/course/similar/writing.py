@@ -44,7 +44,10 @@ def write_similar(
     assignment: Assignment, records: Mapping[str, SubmissionRecord], groups: Mapping[str, str]
 ) -> int:
     """Returns the number of pairs. `groups` has each student's group, if they are in one."""
-    from .pairs import ranked  # The report reads the table, and need not wait for SciPy.
+    from .pairs import (
+        WORTH_A_LOOK,
+        ranked,
+    )  # The report reads the table, and need not wait for SciPy.
 
     works = read_class(assignment, records)
     current, works = len(works), works | dict(_earlier_years(assignment))
@@ -52,17 +55,17 @@ def write_similar(
     own_groups = [
         f"group {groups[name]}" if name in groups else f"student {name}" for name in names
     ]
-    pairs, bar = ranked(every, own_groups, current) if current else ([], 0)
+    pairs = ranked(every, own_groups, current) if current else []
     rows = [
         {
             "student_a": names[pair.one],
             "student_b": names[pair.other],
-            "score": round(min(2 * pair.score, 1), 2),
+            "score": round(min(pair.score, 1), 2),
             "reason": "They share " + "; ".join(REASONS[kind] for kind in pair.kinds) + ".",
             "sides": side_by_side(every[pair.one], every[pair.other]),
         }
         for pair in pairs
-        if pair.score >= bar
+        if pair.score >= WORTH_A_LOOK
     ]
     table = [COLUMNS, *([row[column] for column in COLUMNS] for row in rows)]
     write_csv(path_of(assignment.course, assignment.name, "csv"), table, "utf-8-sig")  # type: ignore[arg-type]
@@ -84,7 +87,9 @@ def read_class(assignment: Assignment, records: Mapping[str, SubmissionRecord]) 
         for verdict in (
             v for result in records[student].results.values() for v in result.verdicts.values()
         ):
-            work.traits["mistakes"] |= {repr([e.call, e.result, e.trees]) for e in verdict.examples}
+            work.traits["mistakes"] |= {
+                repr([e.call, e.result, e.trees]) for e in verdict.examples if not e.hint
+            }
     return works
 
 
