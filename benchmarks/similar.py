@@ -43,7 +43,7 @@ def copied(copies: list[dict]) -> set[frozenset[int]]:
 @click.command()
 @click.option("--copydetect", type=click.Path(path_type=Path), help="A Python that has copydetect.")
 def main(copydetect: Path | None) -> None:
-    for title in ("none", "first", "second", "third"):
+    for title in ("none", "first", "second", "third", "fourth"):
         students, truth = CLASS["honest"] + CLASS.get(title, []), copied(CLASS.get(title, []))
         with tempfile.TemporaryDirectory() as name:
             course = make_class(Path(name, "course"), "warmup", range(0))

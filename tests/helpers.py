@@ -22,6 +22,7 @@ from nbgrader.apps.api import NbGraderAPI
 from decision_tree.course.build import build
 from decision_tree.course.cli import main
 from decision_tree.course.folder import Course
+from decision_tree.course.made_up import filled_in
 from decision_tree.grading.files import trusted_files, write_files
 from decision_tree.grading.notebook.cells import grade_id, new_cell
 
@@ -173,6 +174,17 @@ def submit(course, assignment, student, files):
             (folder / name).symlink_to(content)
         else:
             (folder / name).write_bytes(as_bytes(content))
+
+
+def write_answer(course, student, text):
+    """Hand in a right `warmup`, with this written answer."""
+    notebook = filled_in(master_of(course, "warmup"), sources={"written_answer": text})
+    submit(course, "warmup", student, notebook)
+
+
+def written_scores(course):
+    marks = {s: r.marks["warmup"]["written_answer"] for s, r in records(course, "warmup").items()}
+    return {student: mark.score for student, mark in marks.items() if not mark.awaiting}
 
 
 def as_bytes(content):

@@ -1,5 +1,6 @@
 """The second command of the week: marks into a sheet, and feedback into a zip."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -77,6 +78,8 @@ def _refuse_to_lose_a_file(course: Course, to: Path, into: Path | None) -> None:
     refuse_course_file(course.layout, to)
     if to.suffix.lower() in WORKBOOKS:
         raise CannotGrade(f"--to is written as CSV. Name it {to.with_suffix('.csv')}.")
+    if to.is_file() and re.search(rb"answer\W+out_of\W+points", to.read_bytes()[:1000]):
+        raise CannotGrade(f"{to} is a marker's file, and may hold marks. Choose another name.")
     is_ours = to.with_name(f"{to.stem}-feedback.zip").exists()
     if not into and to.exists() and not is_ours and is_sheet(to):
         raise CannotGrade(f"{to} is an LMS's sheet, and would be lost. Give it with --into.")

@@ -57,7 +57,7 @@ def render_report(
                     f"feedback{which}",
                     "feedback?" + urlencode({"student": student, "notebook": notebook}),
                 )
-        if work is not None and is_marked_by_hand and not record.problem:
+        if work is not None and is_marked_by_hand and record.results and not record.problem:
             yield "marking", "mark?" + urlencode({"student": student})
 
     template = environment(Path(__file__).parent).get_template("report.html")

@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import to_notebook_json
 from nbgrader import api
 from nbgrader.preprocessors import ClearHiddenTests, NbGraderPreprocessor, SaveCells
+from nbgrader.utils import is_grade, is_task
 
 from ..answers import load_bank
 from ..answers.compiling import compile_mistakes
@@ -23,11 +24,13 @@ from .building.handout import handout_path, write_handout
 from .errors import CannotGrade
 from .files import PACKAGE, Files, digest, trusted_files, write_files
 from .gradebook import tables
+from .gradebook.hand_marks import HandMarks
 from .gradebook.revising import revise
 from .gradebook.store import Store
 from .judge.scripts import reference, specifications, surroundings
 from .notebook.cells import grade_id, role
 from .notebook.master import Master
+from .notebook.questions import questions
 from .stopping import stopping_nbgrader
 
 Step = tuple[NotebookNode, dict[str, Any]]
@@ -121,6 +124,8 @@ class KeepSolutions(NbGraderPreprocessor):
         _check_pairs(nb, "SOLUTION")
         answers = [cell for cell in nb.cells if role(cell) == "answer"]
         resources["solutions"] = {grade_id(c): c.source * (c.cell_type == "code") for c in answers}
+        by_hand = [c for c in nb.cells if is_task(c) or (is_grade(c) and role(c) != "test")]
+        resources["models"] = {grade_id(cell): cell.source for cell in by_hand}
         return nb, resources
 
 
@@ -142,6 +147,7 @@ class KeepHiddenTests(NbGraderPreprocessor):
         assignment, name = self.parent.assignment, resources["nbgrader"]["notebook"]
         master = Master(assignment.name, name, copy.deepcopy(nb), nb, resources["solutions"])
         master.source_digest, master.built_by = assignment.source_digest, assignment.builder_digest
+        master.models = resources["models"]
         check_names(master)
         for cell in filter(lambda cell: role(cell) == "test", nb.cells):
             visible, _ = ClearHiddenTests(parent=self).preprocess_cell(copy.deepcopy(cell), {}, 0)
@@ -198,6 +204,8 @@ class SaveMaster(SaveCells):
         key = {"assignment": master.assignment, "notebook": master.name}
         store.put(tables.masters, master.to_json(), **key)
         store.db.commit()
+        for question in questions(master):
+            HandMarks(store, master.assignment, question).follow_the_source()
         return nb, resources
 
     def _create_notebook(self, nb: NotebookNode) -> None:

@@ -16,7 +16,9 @@ from helpers import (
     ours,
     records,
     submit,
+    write_answer,
     write_source,
+    written_scores,
 )
 from playwright.sync_api import expect
 
@@ -33,23 +35,13 @@ ANSWERS = {
 }
 
 
-def hand_in(course, student, text):
-    notebook = filled_in(master_of(course, "warmup"), sources={"written_answer": text})
-    submit(course, "warmup", student, notebook)
-
-
 @pytest.fixture
 def course(tmp_path):
     course = make_course(tmp_path / "course", "warmup")
     for student, text in ANSWERS.items():
-        hand_in(course, student, text)
+        write_answer(course, student, text)
     ours(course.root, "grade", "warmup")
     return course
-
-
-def scores(course):
-    marks = {s: r.marks["warmup"]["written_answer"] for s, r in records(course, "warmup").items()}
-    return {student: mark.score for student, mark in marks.items() if not mark.awaiting}
 
 
 def open_page(page, address, marker, query="", assignment="warmup"):
@@ -84,9 +76,10 @@ def test_a_class_is_marked_by_keyboard(page, lab, course, tmp_path):
     expect(page.locator("#whose")).to_contain_text("ada, bao")
     page.screenshot(path=tmp_path / "marking.png")
     keys(page, "n", "Enter")
-    assert scores(course) == {"ada": 0.5, "bao": 0.5, "fay": 0}
-    keys(page, "u")
-    assert scores(course) == {"fay": 0}
+    assert written_scores(course) == {"ada": 0.5, "bao": 0.5, "fay": 0}
+    keys(page, "Control+z")
+    expect(page.locator("#note")).to_contain_text("undone")
+    assert written_scores(course) == {"fay": 0}
     keys(page, "1", "c")
     page.keyboard.type("Say more, with 1 or 2 figures.")
     page.reload()  # What was entered stays.
@@ -96,19 +89,19 @@ def test_a_class_is_marked_by_keyboard(page, lab, course, tmp_path):
     page.keyboard.press("Tab")
     page.keyboard.type("-0,25")
     page.screenshot(path=tmp_path / "item.png")
-    keys(page, "Enter", "1", "2", "3", "Enter", "0", "Enter", "p")
-    page.keyboard.type("0.1")
+    keys(page, "Enter", "1", "2", "3", "Enter", "0", "Enter")
+    page.keyboard.type("0.1")  # With no P first.
     keys(page, "Enter")
     expect(page.locator("#done")).to_contain_text("All 6 answers are marked")
     page.screenshot(path=tmp_path / "done.png")
-    assert sorted(scores(course).values()) == [0, 0, 0.1, 0.5, 0.5, 0.75]
+    assert sorted(written_scores(course).values()) == [0, 0, 0.1, 0.5, 0.5, 0.75]
     assert sum(record.flagged for record in records(course, "warmup").values()) == 1
 
     page.get_by_label("Edit: Explains that").click()
     page.fill("#worth", "0.25")
     page.fill("#words", "Sizes are weights")
     keys(page, "Enter")
-    assert sorted(scores(course).values()) == [0, 0, 0.1, 0.25, 0.25, 0.5]
+    assert sorted(written_scores(course).values()) == [0, 0, 0.1, 0.25, 0.25, 0.5]
     ours(course.root, "export", "warmup", "--to", "marks.csv")
     text = feedback_text(course, "warmup", "bao")
     assert "6.25 of 7" in text and "Sizes are weights (+0.25)" in text and "Say more" in text
@@ -145,18 +138,19 @@ def test_two_markers_a_regrade_and_a_stopped_server(page, browser, lab, course, 
     expect(ann.locator("#problem")).to_contain_text("Not saved. Bob has changed this mark")
     expect(ann.locator("#note")).to_contain_text("Marked 0.5 of 1 by Bob")
     ann.screenshot(path=tmp_path / "clash.png")
-    assert scores(course)["eli"] == 0.5
+    assert written_scores(course)["eli"] == 0.5
 
-    hand_in(course, "eli", "Homeowners rarely default, and they are 3 of 7.")
+    write_answer(course, "eli", "Homeowners rarely default, and they are 3 of 7.")
     ours(course.root, "grade", "warmup")
     keys(ann, "Enter")
     expect(ann.locator("#problem")).to_contain_text("graded again, and has changed")
     expect(ann.locator("#note")).to_contain_text("changed since it was given 0.5 of 1 by Bob")
     expect(ann.locator("#answer del").first).to_contain_text("never")
     ann.screenshot(path=tmp_path / "changed.png")
-    assert "eli" not in scores(course)
+    assert "eli" not in written_scores(course)
 
-    keys(ann, "2")
+    expect(ann.locator("#points")).to_have_value("0")  # Hers, and not the old mark.
+    keys(ann, "1", "2")
     lab.servers[0].kill()
     keys(ann, "Enter")
     expect(ann.locator("#problem")).to_contain_text(
@@ -167,7 +161,15 @@ def test_two_markers_a_regrade_and_a_stopped_server(page, browser, lab, course, 
         ann, lab(course.root, port=first[0].rstrip("/").rpartition(":")[2]), "Ann", "&student=eli"
     )
     keys(ann, "Enter")
-    assert scores(course)["eli"] == 1
+    assert written_scores(course)["eli"] == 1
+
+    keys(bob, "1")  # A draft is dropped once somebody else has marked its answer.
+    drafted = bob.url
+    ann.goto(f"{ann.url.partition('?')[0]}?{drafted.partition('?')[2]}")
+    expect(ann.locator("#count")).to_contain_text("marked")
+    keys(ann, "1", "2", "Enter")
+    bob.goto(drafted)
+    expect(bob.locator("#save")).to_have_text("Save 1 of 1")
 
     mark(course, "warmup", "eli", "written_answer", 0.3)  # As in Formgrader.
     bob.goto(bob.url.partition("?")[0] + "?student=eli")

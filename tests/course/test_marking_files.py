@@ -7,9 +7,17 @@ import random
 
 import openpyxl
 import pytest
-from helpers import cell_of, edit_source, make_course, mark, master_of, ours, records, submit
+from helpers import (
+    cell_of,
+    edit_source,
+    make_course,
+    mark,
+    ours,
+    records,
+    write_answer,
+    written_scores,
+)
 
-from decision_tree.course.made_up import filled_in
 from decision_tree.course.marking.actions import Actions
 from decision_tree.course.marking.book import Clash
 from decision_tree.course.marking.desk import Desk
@@ -24,23 +32,13 @@ ANSWERS = {
 }
 
 
-def hand_in(course, student, text):
-    notebook = filled_in(master_of(course, "warmup"), sources={"written_answer": text})
-    submit(course, "warmup", student, notebook)
-
-
 @pytest.fixture
 def course(tmp_path):
     course = make_course(tmp_path, "warmup")
     for student, text in ANSWERS.items():
-        hand_in(course, student, text)
+        write_answer(course, student, text)
     ours(course.root, "grade", "warmup")
     return course
-
-
-def scores(course):
-    marks = {s: r.marks["warmup"]["written_answer"] for s, r in records(course, "warmup").items()}
-    return {student: mark.score for student, mark in marks.items() if not mark.awaiting}
 
 
 def written(course):
@@ -71,7 +69,7 @@ def test_workbooks_are_divided_and_come_back(course):
         assert said in ours(
             course.root, "mark", "warmup", "--from", "m-ann.xlsx", "--from", "m-bob.xlsx"
         )
-    assert len(scores(course)) == 4 and {*scores(course).values()} == {0.5, 1}
+    assert len(written_scores(course)) == 4 and {*written_scores(course).values()} == {0.5, 1}
     with course.store() as store:
         book = Desk(store, "warmup").book("warmup/written_answer")
         assert {(book.record(s)["marker"], s.comment) for s in book.states()} == {
@@ -85,7 +83,7 @@ def test_a_file_may_be_reordered_part_filled_and_saved_by_excel(course):
     assert rows["cy"]["answer"].startswith("'=")
     filled = [rows["dee"], rows["cy"] | {"points": "0"}, rows["ada"] | {"points": " 0,5 "}]
     assert "1 rows are not filled in" in brought_back(course, filled, delimiter=";")
-    assert scores(course) == {"ada": 0.5, "bao": 0.5, "cy": 0}
+    assert written_scores(course) == {"ada": 0.5, "bao": 0.5, "cy": 0}
 
 
 @pytest.mark.parametrize(
@@ -105,18 +103,18 @@ def test_a_bad_row_is_listed_and_the_rest_applied(course, change, said):
     assert said in brought_back(
         course, [rows["dee"] | change, rows["cy"] | {"points": "1"}], code=1
     )
-    assert scores(course) == {"cy": 1}
+    assert written_scores(course) == {"cy": 1}
 
 
 def test_a_changed_answer_a_newer_mark_and_a_row_given_twice_are_not_applied(course):
     rows = written(course)
-    hand_in(course, "dee", "Somebody defaults.")
+    write_answer(course, "dee", "Somebody defaults.")
     ours(course.root, "grade", "warmup")
     mark(course, "warmup", "bao", "written_answer", 0.25)
     filled = [*(row | {"points": "1"} for row in rows.values()), rows["cy"] | {"points": "0"}]
     said = brought_back(course, filled, code=1)
     assert "changed since" in said and "since given it 0.25" in said and "another mark" in said
-    assert scores(course) == {"ada": 1, "bao": 0.25}
+    assert written_scores(course) == {"ada": 1, "bao": 0.25}
 
 
 def act(course, action, **details):
@@ -126,7 +124,7 @@ def act(course, action, **details):
 
 def tick_the_first_item(course, student):
     view = act(course, "show", student=student)
-    entry = {"items": [json.loads(view["rubric"])[0]["id"]], "points": None, "comment": ""}
+    entry = {"items": [json.loads(view["rubric"])["items"][0]["id"]], "points": None, "comment": ""}
     return {"seen": view["answer"]["seen"], "entry": entry, "rubric": view["rubric"]}
 
 
@@ -140,9 +138,10 @@ def test_an_items_new_points_reach_all_who_have_it_but_no_mark_changed_elsewhere
         cell.source = cell.source.replace("- (0.5)", "- (0.3)", 1)
 
     edit_source(course, "warmup", reweigh)
+    ours(course.root, "build", "warmup")
+    assert written_scores(course) == {"ada": 0.3, "bao": 0.9}
     with pytest.raises(Clash, match="rubric"):
         act(course, "save", **stale)
-    assert scores(course) == {"ada": 0.3, "bao": 0.9}
     with pytest.raises(CannotGrade, match="at most 1"):
         act(
             course,
@@ -153,6 +152,52 @@ def test_an_items_new_points_reach_all_who_have_it_but_no_mark_changed_elsewhere
             words="Much",
             points=5,
         )
+
+
+@pytest.mark.parametrize("item", ["- (0.5)", "- (1)"])
+def test_a_cells_new_points_rescale_marks_and_items_once(course, item):
+    act(course, "save", **tick_the_first_item(course, "ada"))
+    stale, rows = tick_the_first_item(course, "cy"), written(course)
+
+    def reweigh(notebook):
+        cell = cell_of(notebook, "written_answer")
+        cell.source, cell.metadata.nbgrader.points = cell.source.replace("- (0.5)", item), 2
+
+    edit_source(course, "warmup", reweigh)
+    with course.store() as store:
+        (desk := Desk(store, "warmup")).book("warmup/written_answer")
+        act(course, "show")  # Before the build, the page knows nothing of the edit.
+        ours(course.root, "grade", "warmup")
+        assert desk.is_stale
+    with pytest.raises(Clash, match="worth"):
+        act(course, "save", **stale)
+    assert "now worth 2" in brought_back(course, [rows["dee"] | {"points": "1"}], code=1)
+    act(course, "save", **tick_the_first_item(course, "cy"))
+    assert written_scores(course) == {"ada": 1, "bao": 1, "cy": 1}
+    assert (
+        len({str(record.comments) for record in records(course, "warmup").values()} - {"{}"}) == 1
+    )
+
+
+def test_no_comment_or_file_of_marks_is_lost(course):
+    mark(course, "warmup", "dee", "written_answer", None, "See me.")
+    with course.store() as store:
+        store.gradebook.find_grade(
+            "written_answer", "warmup", "warmup", "dee"
+        ).needs_manual_grade = True
+        store.db.commit()
+    rows = written(course)
+    assert rows["dee"]["comment"] == "See me." and "0 were not applied" in brought_back(
+        course, [*rows.values()]
+    )
+    brought_back(course, [rows["dee"] | {"points": "1", "comment": ""}])
+    assert records(course, "warmup")["dee"].comments == {"warmup": {"written_answer": "See me."}}
+    renamed = {name.replace("comment", "Comments"): text for name, text in rows["cy"].items()}
+    brought_back(course, [renamed | {"points": "1", "Comments": "Good."}])
+    assert records(course, "warmup")["cy"].comments
+    assert "may hold marks" in ours(course.root, "export", "warmup", "--to", "m.csv", code=1)
+    with pytest.raises(CannotGrade, match="nobody has no graded answer"):
+        act(course, "show", student="nobody")
 
 
 def test_like_answers_come_together():

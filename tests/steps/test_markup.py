@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from decision_tree.grading.feedback.markup import markdown
+from decision_tree.grading.feedback.markup import comment, markdown
 from decision_tree.grading.notebook.sanitize import sanitize_markdown
 
 PICTURE = base64.b64encode(b"picture").decode()
@@ -47,3 +47,10 @@ def test_a_picture_tag_keeps_no_script():
 def test_aligned_formulas_are_set_as_a_table(text):
     html = markdown(text)
     assert html.count("<mtr>") == 2 and "&amp;" not in html
+
+
+def test_a_markers_comment_loses_no_text():
+    assert "p*q and n*m, x&lt;y and a&gt;b, &lt;left&gt;" in comment(
+        "p*q and n*m, x<y and a>b, <left>"
+    )
+    assert "<code>a&lt;b</code>" in comment("`a<b`") and "<em>not</em>" in comment("*not* so")

@@ -8,12 +8,13 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import select
 
-from ...grading.errors import OutOfTime, cpu_limit
+from ...grading.errors import CannotGrade, OutOfTime, cpu_limit
 from ...grading.feedback.templates import environment
+from ...grading.gradebook.hand_marks import State
+from ...grading.gradebook.rubric import Entry
 from ...grading.notebook.cells import read_own_notebook
-from .book import Book, Clash, State
+from .book import Book, Clash
 from .desk import Desk, batch_of, next_to_mark
-from .rubric import Entry
 
 View = dict[str, Any]
 SECONDS, MOST_NAMES, LONGEST_COMPARISON = 2, 20, 3000
@@ -40,9 +41,11 @@ class Actions:
         with book.change():
             states, claimed = book.states(), self.desk.claimed(self.question, self.tab)
             state = next((s for s in states if s.id == at or s.student == student), None)
+            if student and not state and not again:
+                raise CannotGrade(f"{student} has no graded answer to mark.")
             if move in ("forward", "back"):
                 state = _beside(states, state, 1 if move == "forward" else -1)
-            elif move or not state:
+            elif move or not (state or student):
                 state = next_to_mark(states, state, claimed)
             self.desk.claim(self.question, self.tab, state.key if state else "")
         # Work may have been graded since the page was opened.
@@ -53,9 +56,9 @@ class Actions:
 
     def save(self, seen: dict[str, str], entry: dict[str, Any], rubric: str) -> View:
         with self.book.change() as current:
-            states = self.book.as_seen(seen)
             if current.to_json() != rubric:
-                raise Clash("Somebody has changed the rubric. Look at it, and save again.")
+                raise Clash("The rubric, or what the question is worth, has changed.")
+            states = self.book.as_seen(seen)
             self.book.give(states, Entry(**entry), current, self.marker)
             undo = {state.id: state.version for state in self.book.states() if state.id in seen}
         return self.show(states[0].id, "next") | {"undo": undo}
@@ -102,7 +105,7 @@ class Actions:
         return view | {
             "answer": {
                 "id": state.id,
-                "key": state.key,
+                "version": state.version,
                 "seen": {other.id: other.version for other in batch},
                 "html": self._html(state),
                 "names": self._names(batch) if self.names else "",
@@ -111,7 +114,6 @@ class Actions:
                 "flagged": any(other.flagged for other in batch),
                 "isClaimed": state.key in claimed,
                 "hasTwin": bool(twin),
-                "work": state.notebook_id,
                 **{name: record[name] for name in ("marker", "time")},
                 "entry": book.record(twin)["entry"] if twin else record["entry"],
             }

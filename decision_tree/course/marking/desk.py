@@ -5,9 +5,10 @@ import time
 
 from ...grading.errors import CannotGrade
 from ...grading.gradebook import tables
+from ...grading.gradebook.hand_marks import State
 from ...grading.gradebook.store import Store
-from .book import Book, State
-from .questions import questions
+from ...grading.notebook.questions import questions
+from .book import Book
 
 CLAIM_SECONDS = 600  # An answer on one marker's screen goes to no other for this long.
 
@@ -15,12 +16,25 @@ CLAIM_SECONDS = 600  # An answer on one marker's screen goes to no other for thi
 class Desk:
     def __init__(self, store: Store, name: str) -> None:
         self.store, self.assignment = store, store.assignment(name)
-        self.questions = {question.name: question for question in questions(self.assignment)}
+        self.questions = {
+            question.name: question
+            for master in self.assignment.masters.values()
+            for question in questions(master)
+        }
+        self._built = self._masters()
         if self.assignment.masters and not self.questions:
             raise CannotGrade(f"{name} has no cell that is marked by hand.")
         self.reload()
         if not any(result.answers for each in self.results.values() for result in each.values()):
             raise CannotGrade(f"There is nothing to mark yet. Run `decision-tree grade {name}`.")
+
+    def _masters(self) -> list:
+        return self.store.rows(tables.masters, assignment=self.assignment.name)
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the assignment has been built again, perhaps with other points."""
+        return self._built != self._masters()
 
     def reload(self) -> None:
         self.results, self._books = self.store.results(self.assignment.name), dict[str, Book]()
@@ -29,9 +43,8 @@ class Desk:
         if question not in self.questions:
             raise CannotGrade(f"There is no question {question} now. Reload the page.")
         if question not in self._books:
-            book = Book(self.store, self.assignment.name, self.questions[question], self.results)
-            with book.change():  # Marks follow an item whose points were changed in the source.
-                self._books[question] = book
+            name = self.assignment.name
+            self._books[question] = Book(self.store, name, self.questions[question], self.results)
         return self._books[question]
 
     def claimed(self, question: str, tab: str) -> set[str]:

@@ -8,13 +8,20 @@ let items = []; // The ids of those that are ticked.
 let editing = "";
 let busy = false;
 let names = false;
+let lastKey = "";
 
-const rubric = () => JSON.parse(view.rubric);
+const rubric = () => JSON.parse(view.rubric).items;
 const number = (text) => (text.trim() ? Number(text.replace(",", ".")) : null);
 const round = (value) => Math.round(value * 1e4) / 1e4;
 const entry = () => ({ items, points: number($("points").value), comment: $("comment").value });
 // What is entered but not saved outlives a reload, a failed save and a stopped server.
-const draftName = () => `draft ${view.answer.id} ${view.answer.key}`;
+const draftName = () => `draft ${view.question} ${view.answer.id}`;
+
+// A draft is for the answer and the mark that were shown when it was made.
+function draft() {
+  const stored = JSON.parse(localStorage[draftName()] || "null");
+  return stored?.version === view.answer.version ? stored.entry : null;
+}
 
 function complain(message) {
   $("problem").textContent = message;
@@ -44,9 +51,13 @@ async function ask(action, details, onSuccess = () => {}) {
     complain("");
     draw(reply);
   } catch (error) {
-    if (error.isClash) await post("show", { at: view.answer?.id || "" }).then(draw, () => {});
-    const kept = error.isClash ? "Yours is still entered: Enter saves it instead." : "It is kept here: press Enter to try again.";
-    complain(action === "save" ? `Not saved. ${error.message} ${localStorage[draftName()] ? kept : ""}` : error.message);
+    const mine = action === "save" && { id: view.answer.id, entry: entry() };
+    const now = error.isClash && (await post("show", { at: view.answer?.id || "" }).catch(() => null));
+    const isKept = mine && (!now || now.answer?.id === mine.id);
+    if (now && isKept) localStorage[draftName()] = JSON.stringify({ ...mine, version: now.answer.version });
+    if (now) draw(now);
+    const kept = error.isClash ? "Yours is still entered: look again, and press Enter to save it." : "It is kept here: press Enter to try again.";
+    complain(mine ? `Not saved. ${error.message} ${isKept ? kept : ""}` : error.message);
   }
   document.body.ariaBusy = busy = false;
 }
@@ -81,10 +92,10 @@ function draw(reply) {
   items = [];
   if (answer) {
     const count = Object.keys(answer.seen).length;
-    const entered = JSON.parse(localStorage[draftName()] || "null") || answer.entry;
+    const entered = draft() || answer.entry;
     $("whose").textContent = (count > 1 ? `${count} identical answers` : "Answer") + (answer.names && `: ${answer.names}`);
     $("flagged").hidden = !answer.flagged;
-    $("notebook").href = `${page.formgrader}/submissions/${answer.work}/`;
+    $("notebook").href = `${page.formgrader}/submissions/${answer.id}/`;
     $("note").textContent = note(answer);
     $("note").hidden = !note(answer);
     $("points").value = entered.points ?? "";
@@ -105,7 +116,7 @@ function element(tag, properties, ...children) {
 
 function drawItem(item, place) {
   const key = place < 9 ? element("kbd", {}, place + 1) : element("span", {});
-  const parts = [key, element("span", {}, item.words), element("b", {}, (item.points > 0 ? "+" : "") + item.points)];
+  const parts = [key, element("span", {}, item.words), element("b", {}, (item.points > 0 ? "+" : "") + round(item.points))];
   const tick = element("button", { className: "item", disabled: !view.answer, onclick: () => toggle(item) }, ...parts);
   const change = element("button", { ariaLabel: `Edit: ${item.words}`, onclick: () => edit(item) }, "Edit");
   return element("li", {}, tick, change);
@@ -122,7 +133,7 @@ function drawEntry() {
 }
 
 function entered() {
-  localStorage[draftName()] = JSON.stringify(entry());
+  localStorage[draftName()] = JSON.stringify({ entry: entry(), version: view.answer.version });
   drawEntry();
 }
 
@@ -148,17 +159,32 @@ function remember() {
 
 function save() {
   const { answer, question } = view;
-  const draft = draftName();
+  const name = draftName();
   const points = entry().points;
-  if (!answer.awaiting && !localStorage[draft]) return move("next");
+  if (!answer.awaiting && !draft()) return move("next");
   if (Number.isNaN(points)) return complain("The points must be a number.");
   if (points === null && !items.length) return complain("Choose an item, type the points, or press 0 for no credit.");
   if (!$("marker").value.trim()) return complain("Type your name, so that each mark says who gave it."), $("marker").focus();
   ask("save", { seen: answer.seen, entry: entry(), rubric: view.rubric }, (reply) => {
-    localStorage.removeItem(draft);
+    localStorage.removeItem(name);
     undos.push({ question, seen: reply.undo });
     remember();
   });
+}
+
+async function undo() {
+  if (!undos.length) return complain("There is nothing to undo.");
+  await ask("undo", undos.pop());
+  remember();
+  if ($("problem").hidden) Object.assign($("note"), { hidden: false }).prepend("Your last save is undone. ");
+}
+
+// Somebody is typing points such as 0.5, whose first digit was taken for a key.
+function typePoints() {
+  if (/^[1-9]$/.test(lastKey)) toggle(rubric()[lastKey - 1]);
+  $("points").value = `${/^\d$/.test(lastKey) ? lastKey : 0}.`;
+  $("points").focus();
+  entered();
 }
 
 const move = (how) => ask("show", { at: view.answer?.id || "", move: how });
@@ -168,13 +194,15 @@ const ANYWHERE = {
   ArrowRight: () => move("forward"),
   a: () => edit(),
   n: () => ((names = !names), move("")),
-  u: () => (undos.length ? (ask("undo", undos.pop()), remember()) : complain("There is nothing to undo.")),
+  Undo: undo,
   Escape: () => (($("editor").hidden = true), document.activeElement.blur()),
 };
 const ON_AN_ANSWER = {
   Enter: save,
   0: () => ((items = []), ($("points").value = 0), entered()),
   p: () => $("points").select(),
+  ".": typePoints,
+  ",": typePoints,
   c: () => $("comment").focus(),
   f: () => ask("flag", { seen: view.answer.seen, flagged: !view.answer.flagged }),
 };
@@ -182,11 +210,15 @@ const ON_AN_ANSWER = {
 function press(key) {
   const action = /^[1-9]$/.test(key) ? () => toggle(rubric()[key - 1]) : ANYWHERE[key] || (view?.answer && ON_AN_ANSWER[key]);
   if (action && view && !busy) action();
+  lastKey = key;
   return action;
 }
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
+  if ((event.ctrlKey || event.metaKey) && key === "z" && !target.matches("input, textarea")) {
+    return event.preventDefault(), press("Undo");
+  }
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const isEntry = target.matches("#points, #comment, #marker");
   const isOwn = key === "Enter" ? (isEntry ? event.shiftKey : target.matches("a, button, input, select")) : target.matches("input, textarea, select");

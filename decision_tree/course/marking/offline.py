@@ -1,22 +1,24 @@
 """Marking in a file, for markers who cannot reach the page."""
 
+import contextlib
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rapidfuzz import fuzz
 
 from ...grading.errors import CannotGrade
 from ...grading.files import digest
+from ...grading.gradebook.hand_marks import State
+from ...grading.gradebook.rubric import Entry, Rubric
 from ...grading.intake.archives import safe_name
 from ..lms.placed import letters
 from ..lms.table import cell_at
-from .book import Book, State
+from .book import Book
 from .desk import Desk
 from .files import read_tables, write_table
-from .rubric import Entry, Rubric
 
 COLUMNS = ["id", "question", "students", "answer", "out_of", "points", "comment", "marker"]
 PICTURE = "[This answer has a picture or an output. See it on the marking page.]\n"
@@ -48,7 +50,17 @@ def write_out(desk: Desk, path: Path, markers: list[str]) -> Iterator[str]:
             answer = book.answers[states[0].student]
             text = PICTURE * answer["has_more"] + answer["text"]
             name = f"{_answer_id(book, key)}-{version}"
-            rows.append([name, question.name, len(states), text, question.points, None, None])
+            rows.append(
+                [
+                    name,
+                    question.name,
+                    len(states),
+                    text,
+                    question.points,
+                    None,
+                    book.record(states[0])["entry"]["comment"] or None,
+                ]
+            )
         items = "\n".join(f"({item.points:g}) {item.words}" for item in book.rubric().items)
         guide.append([question.name, question.text, question.model, items])
     if not rows:
@@ -76,12 +88,19 @@ class TakenBack:
 
 def read_back(desk: Desk, path: Path) -> TakenBack:
     rows, taken = dict[str, list[tuple[int, dict[str, str]]]](), TakenBack()
+    books = [*map(desk.book, desk.questions)]
+    sent = {
+        book.record(s)["entry"]["comment"].strip()
+        for book in books
+        for s in book.states()
+        if s.comment
+    }
     for number, row in _rows(path):
-        if row["points"] or row["comment"]:
+        if row["points"] or (row["comment"] and row["comment"] not in sent):
             rows.setdefault(row["id"].lower(), []).append((number, row))
         else:
             taken.blank += bool(row["id"])
-    for book in map(desk.book, desk.questions):
+    for book in books:
         with book.change() as rubric:
             states = itertools.groupby(book.states(), key=lambda state: _answer_id(book, state.key))  # noqa: B023
             by_id = {name: [*group] for name, group in states}
@@ -113,13 +132,15 @@ def read_back(desk: Desk, path: Path) -> TakenBack:
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     for table in read_tables(path):
         for start, header in enumerate(table):
-            titles = [*map(letters, header)]
+            titles = _titles(header)
             if {"id", "points"} <= {*titles}:
                 for title in (title for title in COLUMNS if titles.count(title) > 1):
                     raise CannotGrade(f"{path} has two columns called {title}.")
+                if "comment" not in titles:
+                    raise CannotGrade(f"{path} has lost its column called comment.")
                 places = {c: titles.index(c) if c in titles else len(header) + 99 for c in COLUMNS}
                 for number, row in enumerate(table[start + 1 :], start + 2):
-                    if [*map(letters, row)] != titles:
+                    if _titles(row) != titles:
                         yield (
                             number,
                             {column: cell_at(row, place) for column, place in places.items()},
@@ -128,6 +149,11 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     raise CannotGrade(
         f"{path} has no header with the columns id and points. Is it from `mark --to`?"
     )
+
+
+def _titles(header: list[str]) -> list[str]:
+    known = {letters(column).removesuffix("s"): column for column in COLUMNS}
+    return [known.get(letters(cell).removesuffix("s"), "") for cell in header]
 
 
 def _entry(row: dict[str, str]) -> Entry:
@@ -148,6 +174,11 @@ def _apply(
     taken: TakenBack,
 ) -> None:
     entry, version = _entry(row), row["id"].lower().partition("-")[2]
+    with contextlib.suppress(ValueError):  # The id's version has it too, but cannot say so.
+        if (out_of := float(row["out_of"].replace(",", "."))) != rubric.out_of:
+            raise CannotGrade(
+                f"It is out of {out_of:g}, and the question is now worth {rubric.out_of:g}."
+            )
     made, text = rubric.mark(entry), book.answers[states[0].student]["text"]
     # Sorting some columns and not the others would give each answer a neighbour's mark.
     shown, real = (
@@ -158,13 +189,19 @@ def _apply(
             "Its answer is not the one that its id stands for. Were the columns sorted apart?"
         )
     as_sent = [state for state in states if state.version == version and state.awaiting]
-    book.give(as_sent, entry, rubric, marker)
+    for state in as_sent:  # An empty cell erases no comment.
+        comment = entry.comment or book.record(state)["entry"]["comment"]
+        book.give([state], replace(entry, comment=comment), rubric, marker)
     others = [state for state in states if state not in as_sent and not state.awaiting]
-    newer = [state for state in others if (state.score, state.comment or "") != made]
+    newer = [
+        state for state in others if state.score != made[0] or made[1] not in ("", state.comment)
+    ]
     taken.marked, taken.same = taken.marked + len(as_sent), taken.same + len(others) - len(newer)
     if len(as_sent) < (int(row["students"]) if row["students"].isdecimal() else 1):
         for state in newer:
             who = book.record(state)["marker"] or "Somebody"
-            raise CannotGrade(f"{who} has since given it {state.score or 0:g}, which stands.")
+            raise CannotGrade(
+                f"{who} has since given it {state.score or 0:g}, which stands. Change it on the page."
+            )
         if not others:
             raise CannotGrade("The answer, or its mark, has changed since the file was written.")

@@ -119,6 +119,8 @@ class Api(Handler):
         from .actions import Actions
         from .desk import Desk
 
+        if assignment in self.desks and self.desks[assignment].is_stale:
+            self.desks.pop(assignment).store.gradebook.close()
         if assignment not in self.desks:
             (course := Course(self.root)).assignments(assignment)
             self.desks[assignment] = Desk(course.store(), assignment)

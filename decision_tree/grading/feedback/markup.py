@@ -74,6 +74,15 @@ def markdown(
     )
 
 
+def comment(text: str) -> Markup:
+    """Markdown in which `x<y` and `p*q` stay as the marker typed them."""
+
+    def as_text(found: re.Match[str]) -> str:
+        return {"<": "&lt;", "*": "&#42;"}.get(found[0], found[0])
+
+    return _markdown(re.sub(r"`[^`]*`|\$\$?[^$]+\$|<|(?<=[\w)])\*(?=[\w(])", as_text, text))
+
+
 def with_code(text: str) -> Markup:
     """Plain text, but for what stands between backticks."""
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))

@@ -16,7 +16,11 @@ def environment(*folders: Path) -> jinja2.Environment:
     )
     shared.undefined = jinja2.StrictUndefined  # Otherwise a renamed value would show as nothing.
     shared.filters |= {"markdown": markup.markdown, "code": markup.code, "output": markup.output}
-    shared.filters |= {"with_code": markup.with_code, "marked": markup.marked}
+    shared.filters |= {
+        "comment": markup.comment,
+        "with_code": markup.with_code,
+        "marked": markup.marked,
+    }
     shared.filters["number"] = lambda value: f"{round(value, 2):g}"
     shared.globals["code_style"] = "\n".join(markup.FORMATTER.get_token_style_defs(".code"))
     return shared

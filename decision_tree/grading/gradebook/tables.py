@@ -22,6 +22,6 @@ attempts = _table("attempt", "assignment", "student", "number")
 extensions = _table("extension", "assignment", "student")  # In seconds.
 exported = _table("exported", "assignment", "row")  # Each mark that we have put in a sheet's row.
 rubrics = _table("rubric", "assignment", "notebook", "cell")
-marking = _table("marking", "assignment", "notebook", "cell", "student")  # See `marking.book`.
+marking = _table("marking", "assignment", "notebook", "cell", "student")  # See `hand_marks`.
 claims = _table("claim", "assignment", "tab")  # The answer that each marker's browser is showing.
 formats = Table("decision_tree_format", metadata, Column("version", Integer, primary_key=True))

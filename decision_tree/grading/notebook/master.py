@@ -35,6 +35,9 @@ class Master:
     source_digest: str = ""  # The assignment's digests at the build.
     built_by: str = ""
     mistakes: dict[str, Any] = field(default_factory=dict)  # As `kit.diagnosis` reads them.
+    models: dict[str, str] = field(
+        default_factory=dict
+    )  # Cells that people mark, as in the source.
     # For each test of an ordinary notebook, how the reference solution fared: see `in_order`.
     reference: dict[str, Any] = field(default_factory=dict)
 

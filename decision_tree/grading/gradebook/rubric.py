@@ -4,8 +4,8 @@ import json
 import math
 from dataclasses import dataclass, field
 
-from ...grading.errors import CannotGrade
-from ...grading.files import digest
+from ..errors import CannotGrade
+from ..files import digest
 
 LONGEST_COMMENT, MOST_ITEMS = 10_000, 50
 
@@ -35,7 +35,10 @@ class Rubric:
     @classmethod
     def read(cls, out_of: float, stored: str, source: dict[str, float]) -> "Rubric":
         """An item that leaves the source stays here, as somebody may have it."""
-        items = {parts["id"]: Item(**parts) for parts in json.loads(stored or "[]")}
+        was = json.loads(stored or cls(out_of, []).to_json())
+        items = {parts["id"]: Item(**parts) for parts in was["items"]}
+        for item in items.values():  # They are rescaled with their cell.
+            item.points *= out_of / was["out_of"] if out_of and was["out_of"] else 1
         for words, points in source.items():
             item = items.setdefault(name := digest(words)[:12], Item(name, words, points, points))
             if item.in_source != points:
@@ -43,7 +46,7 @@ class Rubric:
         return cls(out_of, [*items.values()])
 
     def to_json(self) -> str:
-        return json.dumps([vars(item) for item in self.items])
+        return json.dumps(self, default=vars)
 
     def change(self, name: str, words: str, points: float) -> None:
         """Add an item, if there is none called `name`."""
