@@ -112,7 +112,7 @@ def test_it_loses_marks_and_its_example_fails_when_pasted(course, name):
     master, _ = graded(course, assignment)
     assert {cell.partition("_tests")[0] for cell in lost(course, name)} == {exercise}
     exec(source_of(master, name), names := reference(master))
-    specification, shown = specifications(master)[exercise].specification, examples(course, name)
+    specification, shown = specifications(master)[exercise], examples(course, name)
     assert shown and words in " ".join(example.hint for example in shown)
     for example in shown:
         assert example.call not in {case.code for case in specification.hidden}
@@ -173,7 +173,7 @@ def test_endless_code_is_shown_where_it_repeats(course):
 def test_the_page_says_each_thing_once(course):
     text = page(course, "half")
     assert text.count("Hint.") == text.count("Run this in your notebook") == 1
-    assert text.count("charged once") == 1 and "impurity0 / 2" in text
+    assert text.count("charged once") == 1 and "impurity 0 / 2" in text
     assert "Double-click" not in feedback_text(course, "warmup", "half")
 
 

@@ -42,7 +42,14 @@ def _notebook(pages: list[str]) -> bytes:
         {"cell_type": "markdown", "id": f"page-{n}", "metadata": {}, "source": _as_one_line(page)}
         for n, page in enumerate(pages)
     ]
-    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}).encode()
+    kernel = {"name": "python3", "display_name": "Python 3"}  # Or Jupyter asks for one.
+    notebook = {
+        "cells": cells,
+        "metadata": {"kernelspec": kernel},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(notebook).encode()
 
 
 def _as_one_line(page: str) -> str:
