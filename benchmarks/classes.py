@@ -30,9 +30,13 @@ def make_class(folder: Path, assignment: str, students: range, stock: bool = Fal
 def notebooks(course: Course, assignment: str, students: range) -> Iterator[NotebookNode]:
     with course.store() as store:
         (master,) = store.masters(assignment)
-    # Stock nbgrader charges a wrong prerequisite twice, and its marks would then differ from ours.
+    # Stock nbgrader charges a prerequisite's error, or its rounding, to the functions that call it.
     needed = {other for name in master.answers for other in master.prerequisites(name)}
-    bank = [a for a in load_bank(course.root, assignment) if not (a.hint and a.exercise in needed)]
+    bank = [
+        answer
+        for answer in load_bank(course.root, assignment)
+        if not (answer.exercise in needed and (answer.hint or "round(" in answer.write("")))
+    ]
     for number in students:
         notebook = filled_in(master, pick_answers(random.Random(number), bank))
         for cell in notebook.cells:

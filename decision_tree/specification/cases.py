@@ -110,10 +110,11 @@ class Specification:
     def check_by(self, run: Run, run_briefly: Run) -> None:
         """A large case that takes too long is let go, as the exercise may ask for no speed."""
         for cases, make in [(self._small, run), (self._large, run_briefly)]:
+            is_large = cases is self._large
             while cases:
                 results = make([case.code for case in cases])
                 for case, result in zip(cases, results):
-                    if case.fault(result) and (make is run or not isinstance(result, TooSlow)):
+                    if case.fault(result) and not (is_large and isinstance(result, TooSlow)):
                         raise case.failure(result)
                 cases = cases[len(results) :]
 

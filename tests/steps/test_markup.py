@@ -1,8 +1,10 @@
 import base64
+import html
+import re
 
 import pytest
 
-from decision_tree.grading.feedback.markup import comment, markdown
+from decision_tree.grading.feedback.markup import code, comment, markdown
 from decision_tree.grading.notebook.sanitize import sanitize_markdown
 
 PICTURE = base64.b64encode(b"picture").decode()
@@ -21,8 +23,8 @@ PICTURE = base64.b64encode(b"picture").decode()
 def test_a_picture_is_shown_however_it_was_put_in(text, tmp_path):
     for name in ("sketch.png", "my sketch.png"):
         (tmp_path / name).write_bytes(b"picture")
-    html = markdown(sanitize_markdown(text), {"a.png": {"image/png": PICTURE}}, tmp_path)
-    assert f'<img src="data:image/png;base64,{PICTURE}"' in html and "<code" not in html
+    page = markdown(sanitize_markdown(text), {"a.png": {"image/png": PICTURE}}, tmp_path)
+    assert f'<img src="data:image/png;base64,{PICTURE}"' in page and "<code" not in page
 
 
 def test_no_picture_comes_from_outside_the_students_folder(tmp_path):
@@ -45,8 +47,8 @@ def test_a_picture_tag_keeps_no_script():
     ],
 )
 def test_aligned_formulas_are_set_as_a_table(text):
-    html = markdown(text)
-    assert html.count("<mtr>") == 2 and "&amp;" not in html
+    page = markdown(text)
+    assert page.count("<mtr>") == 2 and "&amp;" not in page
 
 
 def test_a_markers_comment_loses_no_text():
@@ -54,3 +56,8 @@ def test_a_markers_comment_loses_no_text():
         "p*q and n*m, x<y and a>b, <left>"
     )
     assert "<code>a&lt;b</code>" in comment("`a<b`") and "<em>not</em>" in comment("*not* so")
+
+
+def test_coloured_code_keeps_every_character():
+    source = 'def f(x):\n    """One\n\n    <two>."""\n\n    return (x\n        < 1)  # y\n'
+    assert html.unescape(re.sub("<[^>]*>", "", str(code(source)))) == source

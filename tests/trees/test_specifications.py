@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
-from decision_tree import BinaryNode, CategoryNode, Leaf
+from decision_tree import BinaryNode, CategoryNode, Leaf, check
 from decision_tree.hidden import specifications
 from decision_tree.kit.calls import evaluate
 from decision_tree.kit.compare import same
@@ -27,7 +27,7 @@ def test_public_calls_are_not_hidden_ones_and_the_reference_obeys_them_as_code(n
 
 def test_outside_the_grader_a_specification_is_checked_on_the_spot():
     specifications.DEPTH.check(specifications.DEPTH.reference)
-    with pytest.raises(CheckFailed):
+    with pytest.raises(CheckFailed), check("depth"):
         specifications.DEPTH.check(lambda tree: min(specifications.DEPTH.reference(tree), 30))
 
 

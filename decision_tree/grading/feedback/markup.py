@@ -92,11 +92,18 @@ def marked(drawing: str) -> Markup:
     return Markup(re.sub("◀.*", r"<mark>\g<0></mark>", str(escape(drawing))))
 
 
-@functools.lru_cache(maxsize=256)
 def code(source: str) -> Markup:
+    """A class shares most of its lines, so those below any long string are coloured one by one."""
     if len(source) > LONGEST_HIGHLIGHT:
         return escape(source)
-    return Markup(pygments.highlight(source, LEXER, FORMATTER))
+    lines = source.strip("\n").split("\n")
+    head = max((n for n, line in enumerate(lines, 1) if re.search("\"\"\"|'''", line)), default=1)
+    return Markup("".join(map(_coloured, ["\n".join(lines[:head]), *lines[head:]])))
+
+
+@functools.lru_cache(maxsize=8192)
+def _coloured(source: str) -> str:
+    return pygments.highlight(source, LEXER, FORMATTER)
 
 
 def output(item: NotebookNode) -> Markup:

@@ -28,7 +28,7 @@ def check(title: str, graded: bool = True) -> Iterator[None]:
             yield
     except CheckFailed as failure:
         failure.title = title
-        if failure.call and notebook.in_notebook(failure.call.function):
+        if isinstance(failure.call, call) and notebook.in_notebook(failure.call.function):
             failure.detail += _advice(failure.call, failure.__cause__)
             _failed[title] = failure.call.function
         raise
