@@ -14,6 +14,7 @@ from ..grading.files import write_whole
 from ..grading.gradebook.records import SubmissionRecord
 from ..grading.notebook.cells import exercise_of
 from ..grading.notebook.master import Master
+from ..grading.notebook.questions import questions
 from ..grading.notebook.verdicts import title
 from .similar.writing import listed
 
@@ -40,9 +41,7 @@ def render_report(
     everyone = list(records.values())
     graded = [record for record in everyone if not record.problem]
     folder = os.path.relpath(assignment.submission("\1").feedback, assignment.course / "reports")
-    is_marked_by_hand = sum(map(len, (m.points for m in assignment.masters.values()))) > len(
-        assignment.tests
-    )
+    is_marked_by_hand = any(any(questions(master)) for master in assignment.masters.values())
 
     def links(record: SubmissionRecord) -> Iterator[tuple[str, str]]:
         student = record.holder or record.student

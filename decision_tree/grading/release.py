@@ -14,7 +14,6 @@ from nbformat import NotebookNode
 from nbformat.v4 import to_notebook_json
 from nbgrader import api
 from nbgrader.preprocessors import ClearHiddenTests, NbGraderPreprocessor, SaveCells
-from nbgrader.utils import is_grade, is_task
 
 from ..answers import load_bank
 from ..answers.compiling import compile_mistakes
@@ -29,7 +28,7 @@ from .gradebook.revising import revise
 from .gradebook.store import Store
 from .judge.scripts import reference, specifications, surroundings
 from .notebook.cells import grade_id, role
-from .notebook.master import Master
+from .notebook.master import Master, is_marked_by_hand
 from .notebook.questions import questions
 from .stopping import stopping_nbgrader
 
@@ -124,7 +123,7 @@ class KeepSolutions(NbGraderPreprocessor):
         _check_pairs(nb, "SOLUTION")
         answers = [cell for cell in nb.cells if role(cell) == "answer"]
         resources["solutions"] = {grade_id(c): c.source * (c.cell_type == "code") for c in answers}
-        by_hand = [c for c in nb.cells if is_task(c) or (is_grade(c) and role(c) != "test")]
+        by_hand = filter(is_marked_by_hand, nb.cells)
         resources["models"] = {grade_id(cell): cell.source for cell in by_hand}
         return nb, resources
 

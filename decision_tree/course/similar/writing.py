@@ -44,10 +44,8 @@ def write_similar(
     assignment: Assignment, records: Mapping[str, SubmissionRecord], groups: Mapping[str, str]
 ) -> int:
     """Returns the number of pairs. `groups` has each student's group, if they are in one."""
-    from .pairs import (
-        WORTH_A_LOOK,
-        ranked,
-    )  # The report reads the table, and need not wait for SciPy.
+    # The report reads only the table, and need not wait for SciPy.
+    from .pairs import WORTH_A_LOOK, ranked
 
     works = read_class(assignment, records)
     current, works = len(works), works | dict(_earlier_years(assignment))

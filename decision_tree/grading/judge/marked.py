@@ -7,6 +7,7 @@ from nbgrader.utils import is_grade, is_task
 
 from ..files import Files, digest, digest_files
 from ..notebook.cells import grade_id, role, squeezed
+from ..notebook.master import is_marked_by_hand
 from ..notebook.verdicts import Verdict, title
 from ..repair.rebuilding import Repaired
 
@@ -18,7 +19,7 @@ def marker_verdicts(repaired: Repaired, handed_in: bool) -> dict[str, Verdict]:
     """A blank answer gets 0, as in nbgrader. Any other awaits a marker."""
     verdicts = {}
     for cell in repaired.cells:
-        if is_task(cell) or (is_grade(cell) and role(cell) != "test"):
+        if is_marked_by_hand(cell):
             blank = grade_id(cell) in repaired.unanswered or not handed_in
             score, reason = (0, "No answer was given.") if blank else (None, "")
             verdicts[grade_id(cell)] = Verdict(title(cell), score, reason, attempted=not blank)
@@ -55,7 +56,7 @@ def answers_to_mark(repaired: Repaired, files: Files) -> dict[str, dict]:
     )
     found = {}
     for place, cell in enumerate(repaired.cells):
-        if is_task(cell) or (is_grade(cell) and role(cell) != "test"):
+        if is_marked_by_hand(cell):
             shown = _with_added(repaired, place)
             if is_task(cell) or grade_id(cell) in repaired.maybe_elsewhere:
                 shown = [c for c in repaired.cells if c.id in repaired.added or role(c) == "answer"]

@@ -121,6 +121,10 @@ class Master:
         return len(known) / max(len(self._cell_keys), 1)
 
 
+def is_marked_by_hand(cell: NotebookNode) -> bool:
+    return is_task(cell) or (is_grade(cell) and role(cell) != "test")
+
+
 def cell_keys(cell: NotebookNode) -> set[str]:
     """What a cell can be recognised by."""
     return {grade_id(cell), str(cell.get("id", "")), squeezed(cell.source[:2000])} - {""}
