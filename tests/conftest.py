@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from decision_tree.answers.bank import own_bank
+from decision_tree.grading.sandbox import self_test
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -24,3 +25,15 @@ def quick_starts(tmp_path_factory):
 def own_bank_only(monkeypatch):
     """`verify` without the packaged answers, which test_assignments.py proves once."""
     monkeypatch.setattr("decision_tree.course.verify.load_bank", own_bank)
+
+
+@pytest.fixture
+def only_ways(monkeypatch):
+    """Call it to imitate a system that has only these ways of confinement."""
+
+    def imitate(*ways):
+        monkeypatch.setattr(self_test, "ways", lambda: [*ways])
+        self_test.close_launcher()
+
+    yield imitate
+    self_test.close_launcher()

@@ -79,6 +79,11 @@ def ends(pid):
 
 
 @functools.cache
+def can_mount():
+    return subprocess.getstatusoutput("unshare --mount true")[0] == 0
+
+
+@functools.cache
 def empty_gradebook():
     """nbgrader takes two seconds to make one."""
     with tempfile.TemporaryDirectory() as folder:

@@ -12,7 +12,6 @@ from ..grading.gradebook.marks import Marks
 from ..grading.gradebook.records import SubmissionRecord
 from ..grading.notebook.verdicts import Result
 from ..grading.pipeline import Graded
-from ..grading.sandbox.self_test import require_confinement
 from .build import ready_to_grade
 from .folder import Course
 from .workers import grade_student, start_workers, worker_count, write_feedback
@@ -35,10 +34,9 @@ def grade(course: Course, assignment: str) -> Summary:
 def grade_class(marks: Marks, chosen: str) -> Summary:
     """`chosen` is a pattern for the students' ids."""
     assignment, notes = marks.assignment, list[str]()
-    require_confinement(assignment.settings)
     students = marks.to_grade(assignment.students(chosen))
-    if students and assignment.settings.forks:
-        assignment.launcher()  # Warmed up once, for every worker to copy.
+    if students:
+        assignment.launcher()  # Proves the confinement, and is warmed up once for every worker.
     graded = _grade_all(assignment, students, notes)
     for student, results in tqdm(
         graded, f"Grading {assignment.name}", len(students), False, disable=None

@@ -7,8 +7,6 @@ import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor
 
-import psutil
-
 from ..grading.assignment import EXCHANGE_FILES, Assignment
 from ..grading.feedback.page import render_page
 from ..grading.files import write_whole
@@ -16,13 +14,16 @@ from ..grading.gradebook.records import SubmissionRecord
 from ..grading.notebook.verdicts import Result
 from ..grading.pipeline import grade
 from ..grading.sandbox.self_test import close_launcher
+from ..grading.settings import MEGABYTE
+from .quotas import cores, memory
+
+WORKER_MEMORY = 512 * MEGABYTE  # A worker, its warm process and a typical run.
 
 _assignment: Assignment
 
 
 def worker_count(assignment: Assignment) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else psutil.cpu_count()
-    return assignment.settings.workers or cores or 1
+    return assignment.settings.workers or max(1, min(cores(), memory() // WORKER_MEMORY))
 
 
 def start_workers(assignment: Assignment, count: int) -> ProcessPoolExecutor:

@@ -18,7 +18,6 @@ from .gradebook.marks import Marks
 from .gradebook.store import Store
 from .pipeline import grade
 from .release import Step
-from .sandbox.self_test import require_confinement
 from .stopping import stopping_nbgrader
 
 
@@ -41,7 +40,7 @@ class SubmissionExporter(NotebookExporter):
 
     def _prepare(self, store: Store, name: str) -> None:
         assignment, notes = built(store, name)
-        require_confinement(assignment.settings)
+        assignment.launcher()  # Raises if student code cannot be confined.
         self.marks[name] = Marks(store, assignment)
         for note in [*store.notes, *notes]:
             self.log.warning("%s", note)

@@ -32,7 +32,6 @@ from decision_tree.course.made_up import filled_in
 from decision_tree.grading.files import trusted_files
 from decision_tree.grading.notebook.cells import exercise_of, role
 from decision_tree.grading.notebook.master import Master
-from decision_tree.grading.sandbox import self_test
 from decision_tree.hidden.cases import label_sets
 
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)> [a](javascript:alert(3))"
@@ -213,12 +212,12 @@ def test_plain_nbgrader_gives_the_same_marks(graded, tmp_path):
     }
 
 
-def test_the_shortcuts_that_confinement_stops_would_work_without_it(graded, tmp_path, monkeypatch):
+def test_the_shortcuts_that_confinement_stops_would_work_without_it(graded, tmp_path, only_ways):
     course = make_course(tmp_path, "warmup", settings=SHORT_LIMITS)
     cases = Cases(graded.master, graded.master, course).shortcuts()
     for name in ("reimports", "reads source"):
         submit(course, "warmup", name, cases[name].files)
-    monkeypatch.setattr(self_test, "obstacle", lambda: "it is off")
+    only_ways()
     course.config.Grading.allow_unconfined = True
     grade(course, "warmup")
     assert auto_scores(course, "warmup") == {"reimports": 6, "reads source": 6}

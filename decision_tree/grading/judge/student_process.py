@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -186,7 +187,8 @@ class StudentProcess:
 
         start_clock()
         reply = process.request(handle, **request)
-        for path in reply["refused"] if isinstance(reply.get("refused"), list) else []:
+        refused, missing = (_texts(reply.get(name)) for name in ("refused", "missing"))
+        for path in [*refused, *filter(os.path.exists, missing)]:
             self.reported.note({"refused": path}, request.get("role", "call"))
         return reply
 
@@ -205,6 +207,10 @@ class StudentProcess:
             return {"error": type(error).__name__}
         finally:
             self.spent += time.process_time() - began
+
+
+def _texts(sent: object) -> list[str]:
+    return [text for text in sent if isinstance(text, str)] if isinstance(sent, list) else []
 
 
 def _outline(master: Master, cells: list[NotebookNode]) -> Message:

@@ -18,6 +18,7 @@ import numpy as np
 from .channel import Channel
 from .server import Server
 from .shell import Shell
+from .stand_ins import stand_in
 
 WARM_UP = """
 import matplotlib.pyplot as plt
@@ -31,11 +32,11 @@ def main(options: dict[str, Any], confine: Callable[..., None]) -> None:
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
     shell = Shell.create()
-    serve_one = partial(serve, shell, partial(confine, readable=options["readable"]))
+    serve_one = partial(serve, shell, confine)
     if not options["fork"]:
         return serve_one(*pipes)
     for library in options["preload"]:
-        with contextlib.suppress(ImportError):
+        with contextlib.suppress(Exception):
             importlib.import_module(library)
     shell.warm_up(WARM_UP)
     sys.stderr = sys.__stderr__
@@ -82,7 +83,13 @@ def fork_on_request(grader: socket.socket, serve_one: Callable[..., None]) -> No
 def serve(shell: Shell, confine: Callable[..., None], reader: int, writer: int) -> None:
     channel = Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb"))
     run = channel.receive()
-    confine(run["scratch"], run["limits"])
+    try:
+        confine(run["scratch"], run["limits"], run["way"], run["user"])
+        open(random.__file__).close()  # Without Python's own files, nothing below could say why.
+    except Exception as error:
+        return channel.send(unconfined=str(error))
+    if run["way"]:
+        stand_in(channel)
     os.dup2(1, 2)  # Until now, a failure to start could reach the grader's log.
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # From outside, it is no error of the student's.
     sys.path.insert(0, run["scratch"])

@@ -16,13 +16,15 @@ SYSTEM = ("/proc", "/sys", "/etc", "/dev", "/usr", "/run", sys.prefix, sys.base_
 class Refusals:
     def __init__(self, is_students: Callable[[str], bool]) -> None:
         self.is_students = is_students  # Of a file name in a traceback.
-        self.paths, self.trying = set[str](), False
+        self.refused, self.missing, self.trying = set[str](), set[str](), False
         self.usual = (*SYSTEM, os.getcwd(), os.environ["MPLCONFIGDIR"])
         sys.addaudithook(self._audit)
 
-    def take(self) -> list[str]:
-        paths, self.paths = sorted(self.paths)[:5], set()
-        return paths
+    def take(self) -> dict[str, list[str]]:
+        """In a private root, what is refused seems to be missing. The grader can tell which."""
+        found = {"refused": sorted(self.refused)[:5], "missing": sorted(self.missing)[:20]}
+        self.refused, self.missing = set(), set()
+        return found
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
         if event in EVENTS and not self.trying:
@@ -40,8 +42,10 @@ class Refusals:
         if "importlib" not in files[0] and any(map(self.is_students, files)):
             try:
                 os.close(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
-            except OSError as error:
-                self.paths |= {path} if isinstance(error, PermissionError) else set()
+            except PermissionError:
+                self.refused.add(path)
+            except FileNotFoundError:
+                self.missing.add(path)
 
 
 def behind(error: BaseException | None) -> str | None:

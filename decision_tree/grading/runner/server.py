@@ -33,7 +33,7 @@ class Server:
         while True:
             request = self.channel.receive(longest=-1)
             reply = getattr(self, request.pop("do"))(**request)
-            self.channel.send(**reply, refused=refusals.take())
+            self.channel.send(**reply, **refusals.take())
 
     def run(self, source: str, role: str, stopped: dict[str, str]) -> Reply:
         """Run a cell, but for the statements whose numbers are in `stopped`."""

@@ -1,5 +1,6 @@
 """The script that starts a runner, in which `decision_tree` is the student's kit and no more."""
 
+import functools
 import importlib
 import importlib.util
 import json
@@ -19,7 +20,9 @@ def load(name: str, file: Path) -> ModuleType:
 if __name__ == "__main__":
     options, grading = json.loads(Path(sys.argv.pop()).read_text()), Path(__file__).parents[1]
     sys.path[:] = options["path"]
-    load("decision_tree", grading.parent / "kit/__init__.py")
+    load("decision_tree", (kit := Path("kit").resolve()) / "__init__.py")
     load("_runner", grading / "runner/__init__.py")
-    confine = load("_confine", grading / "sandbox/confine.py")
-    importlib.import_module("_runner.main").main(options, confine.enter)
+    load("_sandbox", grading / "sandbox/__init__.py")
+    enter = importlib.import_module("_sandbox.confine").enter
+    confine = functools.partial(enter, [*options["readable"], str(kit)])
+    importlib.import_module("_runner.main").main(options, confine)

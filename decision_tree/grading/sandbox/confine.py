@@ -1,15 +1,16 @@
 """Confine this process, and all that it starts, for good. docs/confinement.md has the reasons."""
 
-import concurrent.futures
+import contextlib
 import ctypes
 import errno
-import multiprocessing.pool
 import os
 import socket
 import sys
 import tempfile
-import threading
-from typing import Any
+from pathlib import Path
+from typing import NamedTuple
+
+from .own_user import become, enter_private_root
 
 # Landlock does not govern these, or does only in its later versions.
 REFUSED_CALLS = """
@@ -32,29 +33,59 @@ FIRST_LANDLOCK_WITH_SIGNALS = 6
 CAPABILITY_VERSION = 0x20080522
 
 
+class Way(NamedTuple):
+    """What keeps student code from files. Every way has seccomp too."""
+
+    landlock: int = 0  # The version whose rules are used. Without it, each run has its own user.
+    private_root: bool = False  # Whether that user is in a file tree of only what it may read.
+
+    def __str__(self) -> str:
+        if self.landlock:
+            return f"Landlock {self.landlock}"
+        return f"a separate user {'in a private root' if self.private_root else 'under file modes'}"
+
+
 def landlock_version() -> int:
-    """Raises if this system cannot confine a process."""
+    """0 where there is none."""
+    with contextlib.suppress(Exception):
+        import py_landlock
+
+        return int(py_landlock.get_abi_version())
+    return 0
+
+
+def ways() -> list[Way]:
+    """Those worth trying here, strongest first."""
     if sys.platform != "linux":
-        raise OSError("confinement needs Linux")
-    import py_landlock
-    import pyseccomp  # noqa: F401  (It raises if libseccomp is missing.)
+        return []
+    newest = landlock_version()
+    # Some RHEL 9 kernels report version 6, and refuse its rule on signals.
+    versions = sorted({newest, min(newest, FIRST_LANDLOCK_WITH_SIGNALS - 1)} - {0}, reverse=True)
+    return [*map(Way, versions), Way(private_root=True), Way()]
 
-    return int(py_landlock.get_abi_version())
 
-
-def enter(scratch: str, limits: dict[str, int], readable: list[str] | None) -> None:
-    """Move into `scratch` under `limits`. Unless `readable` is None, shut out everything else."""
+def enter(
+    readable: list[str], scratch: str, limits: dict[str, int], way: list | None, user: int
+) -> None:
+    """Move into `scratch` under `limits`. Unless `way` is None, shut out all but what is `readable`."""
     os.chdir(scratch)
     os.environ.update(HOME=scratch, TMPDIR=scratch)
     tempfile.tempdir = scratch
     if sys.platform == "linux":
         _set_limits(limits)
-    if readable is not None:
-        version = landlock_version()
-        _drop_capabilities()
-        _restrict_files(scratch, readable)
-        _restrict_calls(version)
-        _use_threads_for_pools()
+    if way is None:
+        return
+    import pyseccomp  # noqa: F401  (It looks for its library, which takes rights that soon go.)
+
+    landlock, private_root = Way(*way)
+    if private_root:
+        enter_private_root(scratch, readable)
+    if not landlock:
+        become(user, scratch)
+    _drop_capabilities()
+    if landlock:
+        _restrict_files(scratch, readable, landlock)
+    _restrict_calls(signals=0 < landlock < FIRST_LANDLOCK_WITH_SIGNALS)
 
 
 def _set_limits(limits: dict[str, int]) -> None:
@@ -69,6 +100,10 @@ def _set_limits(limits: dict[str, int]) -> None:
         hard = resource.getrlimit(kind)[1]
         allowed = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
         resource.setrlimit(kind, (allowed, allowed))
+    with contextlib.suppress(
+        OSError
+    ):  # If memory runs out, this process goes and the grader stays.
+        Path("/proc/self/oom_score_adj").write_text("1000")
 
 
 def _drop_capabilities() -> None:
@@ -78,12 +113,12 @@ def _drop_capabilities() -> None:
         raise OSError(ctypes.get_errno(), "capset failed")
 
 
-def _restrict_files(scratch: str, readable: list[str]) -> None:
-    from py_landlock import AccessFs, get_abi_version, landlock_sys, prctl
-    from py_landlock.abi import get_supported_fs, get_supported_scope
+def _restrict_files(scratch: str, readable: list[str], landlock: int) -> None:
+    from py_landlock import AccessFs, landlock_sys, prctl
+    from py_landlock.abi import ABIVersion, get_supported_fs, get_supported_scope
 
     # The library's high-level class would resolve these hundreds of paths again for each student.
-    version = get_abi_version()
+    version = ABIVersion(landlock)
     everything = get_supported_fs(version)
     attributes = landlock_sys.RulesetAttr()
     attributes.handled_access_fs, attributes.scoped = everything, get_supported_scope(version)
@@ -106,7 +141,7 @@ def _restrict_files(scratch: str, readable: list[str]) -> None:
     os.close(ruleset)
 
 
-def _restrict_calls(landlock: int) -> None:
+def _restrict_calls(signals: bool) -> None:
     import pyseccomp as seccomp
 
     calls, refuse = seccomp.SyscallFilter(seccomp.ALLOW), seccomp.ERRNO(errno.EPERM)
@@ -129,25 +164,7 @@ def _restrict_calls(landlock: int) -> None:
         for mode in (os.O_RDONLY, os.O_ACCMODE):
             refuse_if(call, flags, os.O_ACCMODE | os.O_TRUNC, mode | os.O_TRUNC)
     calls.add_rule(refuse, "prlimit64", seccomp.Arg(0, seccomp.NE, 0))
-    if landlock < FIRST_LANDLOCK_WITH_SIGNALS:
+    if signals:
         for call in ("kill", "tgkill"):
             calls.add_rule(refuse, call, seccomp.Arg(0, seccomp.NE, os.getpid()))
     calls.load()
-
-
-def _use_threads_for_pools() -> None:
-    """Process pools need /dev/shm, which students would share. Threads give the same results."""
-    context: Any = multiprocessing.context.BaseContext
-
-    def pool(*args: Any, maxtasksperchild: object = None, **kwargs: Any) -> Any:
-        return multiprocessing.pool.ThreadPool(*args, **kwargs)
-
-    class Executor(concurrent.futures.ThreadPoolExecutor):
-        def __init__(
-            self, max_workers: Any = None, mp_context: Any = None, *args: Any, **kwargs: Any
-        ) -> None:
-            kwargs.pop("max_tasks_per_child", None)
-            super().__init__(max_workers, "", *args, **kwargs)
-
-    context.Pool, context.Lock = staticmethod(pool), staticmethod(threading.Lock)
-    vars(multiprocessing)["Pool"], vars(concurrent.futures)["ProcessPoolExecutor"] = pool, Executor

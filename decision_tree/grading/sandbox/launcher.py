@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import select
+import shutil
 import signal
 import socket
 import subprocess
@@ -17,8 +18,10 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from ..errors import CannotGrade
+from ..files import PACKAGE
 from ..runner.channel import Channel
 from ..settings import Grading
+from .confine import Way
 from .readable import library_path, readable_paths
 
 BOOT = Path(__file__).with_name("boot.py")
@@ -35,15 +38,14 @@ class Runner(NamedTuple):
 
 
 def launch_options(
-    course: Path, settings: Grading, confined: bool, libraries: set[str], secrets: list[Path]
+    course: Path, settings: Grading, libraries: set[str], secrets: list[Path]
 ) -> dict[str, Any]:
     """All that a warm process depends on."""
     preload = sorted(name for name in libraries if name.partition(".")[0] in HEAVY_LIBRARIES)
+    confined = sys.platform == "linux"
     return {
         "path": library_path(course),
-        "readable": readable_paths(course, secrets, settings.readable_folders)
-        if confined
-        else None,
+        "readable": readable_paths(course, secrets, settings.readable_folders) if confined else [],
         "fork": settings.forks,
         "preload": [*preload, *(["py_landlock", "pyseccomp"] if confined else [])],
     }
@@ -58,7 +60,11 @@ class Launcher:
         self.folder = tempfile.TemporaryDirectory(prefix="grading-", ignore_cleanup_errors=True)
         self.log: Path = parent.log if parent else Path(self.folder.name, "log")
         self.warm: subprocess.Popen | None = None
+        self.way: Way | None = None  # `self_test` chooses it.
         Path(self.folder.name, OPTIONS).write_text(json.dumps(options))
+        os.chmod(self.folder.name, 0o711)  # A run's own user must reach its scratch folder.
+        if not (parent and self.forks):
+            self._copy_kit()
         if self.forks:
             self.control, theirs = socket.socketpair()
             with theirs:
@@ -85,6 +91,12 @@ class Launcher:
                 self.warm.wait()
             self.control.close()
         self.folder.cleanup()
+
+    def _copy_kit(self) -> None:
+        """The package that it lies in may be closed to student code as a whole."""
+        kit = Path(shutil.copytree(PACKAGE / "kit", Path(self.folder.name, "kit")))
+        for path in [kit, *kit.rglob("*")]:
+            path.chmod(0o755)
 
     def _fork(self) -> Runner:
         (their_reader, writer), (reader, their_writer) = os.pipe(), os.pipe()

@@ -1,16 +1,18 @@
 """One run of a student's code, seen from the grader. Nothing that it sends is trusted."""
 
 import contextlib
+import os
 import signal
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..errors import OutOfTime
+from ..errors import CannotGrade, OutOfTime
 from ..files import Files, write_files
 from ..settings import MEGABYTE
 from .launcher import Launcher
+from .own_user import reserve_user
 from .watchdog import Watchdog
 
 Message = dict[str, Any]
@@ -26,6 +28,10 @@ class Died(BaseException):
         self.by_signal = by_signal  # Which may have come from outside, and not from the code.
 
 
+class Unconfined(CannotGrade):
+    """The system refused the launcher's way of confining a process."""
+
+
 class Process:
     def __init__(self, launcher: Launcher, files: Files, outline: Message) -> None:
         """`files` go into its folder. `outline` tells the runner's `Namespace` what to look for."""
@@ -34,6 +40,8 @@ class Process:
             dir=launcher.folder.name, ignore_cleanup_errors=True
         )
         write_files(Path(self.scratch.name), files)
+        self.reserved, way = contextlib.ExitStack(), launcher.way
+        user = self.reserved.enter_context(reserve_user()) if way and not way.landlock else 0
         self.runner = launcher.launch()
         self.watchdog = Watchdog(self.runner.pid, Path(self.scratch.name), settings)
         self.exit_code: int | None = None
@@ -44,20 +52,34 @@ class Process:
             "output": settings.output_kb * 1024,
         }
         try:
-            self.request(scratch=self.scratch.name, limits=limits, outline=outline)
+            reply = self.request(
+                scratch=self.scratch.name, limits=limits, outline=outline, way=way, user=user
+            )
         except Died as died:
             if died.by_signal:
                 raise
             raise launcher.failure() from None
+        if "unconfined" in reply:
+            self.close()
+            raise Unconfined(f"it cannot be set up ({reply['unconfined']})")
 
     def request(
         self, on_message: Callable[[Message], bool] = lambda _: False, **request: Any
     ) -> Message:
         """Send a request, and return the first message that `on_message` does not handle."""
         self.send(**request)
-        while on_message(message := self._exchange(self.runner.channel.receive)):
-            pass
-        return message
+        while True:
+            message = self._exchange(self.runner.channel.receive)
+            if "signal" in message:
+                self._pass_on(message)
+            elif not on_message(message):
+                return message
+
+    def _pass_on(self, message: Message) -> None:
+        """A signal for one of the run's own processes, which old Landlock cannot tell from others."""
+        with contextlib.suppress(Exception):
+            if (pid := message["pid"]) > 0 and os.getpgid(pid) == self.runner.pid:
+                os.kill(pid, message["signal"])
 
     def send(self, **message: Any) -> None:
         self._exchange(lambda: self.runner.channel.send(**message))
@@ -92,6 +114,7 @@ class Process:
                 self.runner.channel.reader.close,
                 self.runner.channel.writer.close,
                 self.scratch.cleanup,
+                self.reserved.close,
             ):
                 with contextlib.suppress(OSError, RecursionError):
                     release()

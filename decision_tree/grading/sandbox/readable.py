@@ -11,8 +11,9 @@ from ..files import PACKAGE
 
 SYSTEM = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/locale
-    /usr/share/zoneinfo /etc/fonts /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/os-release
-    /dev/random /dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
+    /usr/share/zoneinfo /etc/alternatives /etc/fonts /etc/ld.so.cache /etc/localtime /etc/mime.types
+    /etc/os-release /dev/random /dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo /proc/stat
+    /sys/devices/system/cpu
 """.split()  # noqa: SIM905
 PACKAGE_FOLDERS = ["python*/*-packages/decision_tree", "*-packages/decision_tree", "decision_tree"]
 
@@ -41,21 +42,35 @@ def library_path(course: Path) -> list[str]:
 
 def readable_paths(course: Path, private: list[Path], shared: list[str]) -> list[str]:
     """Landlock only allows. So a folder with a secret in it is allowed one entry at a time."""
-    prefixes = {sys.prefix, sys.base_prefix}
-    python = [f"{prefix}/{part}" for prefix in prefixes for part in ("bin", "lib", "pyvenv.cfg")]
-    libraries = library_path(course)
-    roots = {Path(p).resolve() for p in [*SYSTEM, *python, *libraries] if os.path.exists(p)}
+    roots, libraries = _installed(course), library_path(course)
     for name in shared:
         roots.add(root := (course / Path(name).expanduser()).resolve())
         if not root.exists() or is_inside(root, [*private, PACKAGE]):
             raise CannotGrade(
                 f"Grading.readable_folders: {name} is missing, or holds answers or marks."
             )
-    copies = {copy for root in roots for pattern in PACKAGE_FOLDERS for copy in root.glob(pattern)}
-    secrets = {path.resolve() for path in [*copies, *private, PACKAGE, course, Path.home()]}
+    secrets = {path.resolve() for path in [*_copies(roots), *private, course, Path.home()]}
     paths = {str(path) for root in roots for path in _without(root, secrets)}
     listed = [f"{library}/." for library in libraries if os.path.isdir(library)]
-    return [*sorted(paths), *listed, str(PACKAGE / "kit"), "/proc/self"]
+    return [*sorted(paths), *listed, "/proc/self"]
+
+
+def package_copies(course: Path) -> list[Path]:
+    """This package, wherever Python could import it from."""
+    return _copies(_installed(course))
+
+
+def _installed(course: Path) -> set[Path]:
+    prefixes = {sys.prefix, sys.base_prefix}
+    python = [f"{prefix}/{part}" for prefix in prefixes for part in ("bin", "lib", "pyvenv.cfg")]
+    return {
+        Path(p).resolve() for p in [*SYSTEM, *python, *library_path(course)] if os.path.exists(p)
+    }
+
+
+def _copies(roots: set[Path]) -> list[Path]:
+    found = {copy for root in roots for pattern in PACKAGE_FOLDERS for copy in root.glob(pattern)}
+    return sorted(found | {PACKAGE})
 
 
 def is_inside(path: Path, folders: list[Path]) -> bool:

@@ -1,102 +1,68 @@
-"""Hand out launchers, and only after seeing their confinement hold."""
+"""Hand out launchers, each with the strongest way of confinement that was seen to hold."""
 
 import atexit
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import CannotGrade
-from ..files import PACKAGE
 from ..settings import Grading
-from .confine import landlock_version
+from .confine import ways
 from .launcher import Launcher, launch_options
-from .process import Process
+from .probe import find_fault
 
-PROBE = """
-import os, socket
-for name, attempt in {{
-    "read a file outside its folder": lambda: open({canary!r}).read(),
-    "write a file outside its folder": lambda: open({canary!r}, "a"),
-    "read the reference": lambda: open({reference!r}).read(),
-    "read the course folder": lambda: open(os.path.join({course!r}, "nbgrader_config.py")).read(),
-    "open a socket": socket.socket,
-    "signal the grader": lambda: os.kill({pid}, 0),
-    "leave its process group": lambda: os.setpgid(0, 0),
-}}.items():
-    try:
-        attempt()
-        print(name)
-    except (PermissionError, FileNotFoundError):
-        pass
-print("done")
-"""
-
-_current: dict[int, tuple[str, Launcher]] = {}  # By process: a forked worker needs its own.
+OTHER_SYSTEMS = """That code could read the answers and change your files. Choose one:
+1. Grade in our container: `docker compose run --rm course grade ASSIGNMENT`. docs/container.md has the steps.
+2. On Windows, install and grade in WSL2.
+3. Accept the risk, with `c.Grading.allow_unconfined = True` in nbgrader_config.py."""
 
 
-def obstacle() -> str | None:
-    """Why this system cannot confine student code, if it cannot."""
-    try:
-        landlock_version()
-    except Exception as error:
-        return str(error)
-    return None
+@dataclass
+class Tested:
+    launcher: Launcher
+    key: str
+    faults: list[str]  # Of the ways that did not hold.
 
 
-def require_confinement(settings: Grading) -> bool:
-    """Whether student code will be confined. Raises if it will not and that is not allowed."""
-    if (reason := obstacle()) and not settings.allow_unconfined:
-        raise CannotGrade(
-            f"This system cannot confine student code ({reason}), so that code could read the "
-            "answers and change your files. Grade on Linux 5.13 or later, or accept the risk with "
-            "`c.Grading.allow_unconfined = True` in nbgrader_config.py."
-        )
-    return reason is None
+_current: dict[int, Tested] = {}  # By process: a forked worker needs its own.
 
 
 def tested_launcher(
     course: Path, settings: Grading, libraries: set[str], secrets: list[Path]
 ) -> Launcher:
     """This process's launcher. It is kept warm for as long as the arguments stay the same."""
-    confined = require_confinement(settings)
-    key = repr(
-        [course, settings.affecting_marks(), settings.fork, confined, sorted(libraries), secrets]
-    )
-    old_key, launcher = _current.get(os.getpid(), ("", None))
-    if launcher and launcher.lives and key == old_key:
-        return launcher
-    options = launch_options(course, settings, confined, libraries, secrets)
-    if not (launcher and launcher.lives and launcher.options == options):
-        close_launcher()
-        parent = _current.get(os.getppid(), ("", None))[1]
-        usable = parent and parent.lives and parent.options == options
-        launcher = Launcher(settings, options, parent if usable else None)
-    launcher.settings, _current[os.getpid()] = settings, ("untested", launcher)
-    if confined:
-        _try_to_break_out(launcher, course)
-    _current[os.getpid()] = key, launcher
-    return launcher
+    key = repr([course, settings.affecting_marks(), settings.fork, sorted(libraries), secrets])
+    tested = _current.get(os.getpid())
+    if not (tested and tested.launcher.lives and tested.key == key):
+        launcher = _launcher(settings, launch_options(course, settings, libraries, secrets))
+        tested = _current[os.getpid()] = Tested(launcher, "untested", [])
+        for launcher.way in [*ways(), None]:
+            if not (fault := launcher.way and find_fault(launcher, course, secrets)):
+                break
+            tested.faults.append(f"With {launcher.way}, {fault}.")
+        tested.key = key
+    if not (tested.launcher.way or settings.allow_unconfined):
+        causes = tested.faults or ["That needs Linux."]
+        raise CannotGrade(
+            "\n".join(["This system cannot confine student code.", *causes, OTHER_SYSTEMS])
+        )
+    return tested.launcher
 
 
 @atexit.register
 def close_launcher() -> None:
     if current := _current.pop(os.getpid(), None):
-        current[1].close()
+        current.launcher.close()
 
 
-def _try_to_break_out(launcher: Launcher, course: Path) -> None:
-    canary = Path(launcher.folder.name, "canary")
-    canary.write_text("canary")
-    reference = str(PACKAGE / "__init__.py")
-    source = PROBE.format(
-        canary=str(canary), reference=reference, course=str(course), pid=os.getpid()
+def _launcher(settings: Grading, options: dict) -> Launcher:
+    """The one that we have, or else a copy of our parent's, if its warm process will do."""
+    own, parents = (
+        t.launcher if t and t.launcher.lives and t.launcher.options == options else None
+        for t in map(_current.get, (os.getpid(), os.getppid()))
     )
-    process = Process(launcher, {}, {})
-    request = {"do": "run", "source": source, "role": "locked", "stopped": {}}
-    outputs = process.request(lambda message: "step" in message, **request)["outputs"]
-    process.close()
-    said = "".join(output.get("text", output.get("evalue")) for output in outputs).splitlines()
-    if said != ["done"]:
-        close_launcher()
-        raise CannotGrade(
-            f"Confinement does not hold here. Student code could: {', '.join(said[:-1] or said)}."
-        )
+    if own:
+        own.settings = settings
+        return own
+    close_launcher()
+    return Launcher(settings, options, parents)
