@@ -3,13 +3,17 @@ BIN := .venv/bin
 READY := .venv/.installed
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: lab demo test lint notebooks benchmark pins
+.PHONY: lab demo test test-systems lint notebooks benchmark pins
 
 demo: $(READY)
 	$(BIN)/decision-tree demo
 
 test: lint
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -rs
+
+# Gradescope's bundle and the container in bare systems, which needs root, and the kit in Pyodide.
+test-systems: $(READY)
+	$(BIN)/pytest tests/systems -n 2 --dist loadfile -rs
 
 lint: $(READY)
 	$(BIN)/ruff check .

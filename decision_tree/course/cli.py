@@ -10,6 +10,7 @@ import click
 
 from ..grading.errors import CannotGrade, one_line
 from .class_commands import attempts, extend, merge, roster, say
+from .gradescope.commands import gradescope, in_gradescope
 from .marking.command import mark
 
 if TYPE_CHECKING:
@@ -184,7 +185,7 @@ def export(assignment: str | None, into: Path | None, to: Path, **options: Any) 
         say(hand_back(course, assignment, to, into, Options(**options)))
 
 
-for command in (roster, attempts, extend, merge):
+for command in (roster, attempts, extend, merge, gradescope, in_gradescope):
     main.add_command(command)
 
 
@@ -230,15 +231,14 @@ def _course() -> "Course":
 
 def _describe_confinement(course: "Course") -> str:
     from ..grading.assignment import course_files
-    from ..grading.sandbox.confine import landlock_version
     from ..grading.sandbox.self_test import tested_launcher
     from ..grading.settings import Grading
 
     try:
-        tested_launcher(course.root, Grading(), set(), course_files(course.layout))
+        way = tested_launcher(course.root, Grading(), set(), course_files(course.layout)).way
     except CannotGrade as error:
         return str(error)
-    return f"Student code will be confined: Landlock {landlock_version()} and seccomp hold here."
+    return f"Student code will be confined: {way} and seccomp hold here."
 
 
 def _grade(course: "Course", name: str, download: Path | None) -> "Summary":

@@ -41,7 +41,16 @@ def course_files(coursedir: CourseDirectory) -> list[Path]:
     """The files and folders that hold the course's settings, answers, work and marks."""
     steps = ("source", "release", "solution", "submitted", "autograded", "feedback")
     names = [getattr(coursedir, f"{step}_directory") for step in steps]
-    names += [ORIGINALS, "answers", "backups", "handouts", "gradebook.db", CONFIG, GUARD]
+    names += [
+        ORIGINALS,
+        "answers",
+        "backups",
+        "gradescope",
+        "handouts",
+        "gradebook.db",
+        CONFIG,
+        GUARD,
+    ]
     return [Path(coursedir.root, name).resolve() for name in names]
 
 

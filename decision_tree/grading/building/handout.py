@@ -14,11 +14,15 @@ def handout_path(coursedir: CourseDirectory, name: str) -> Path:
 
 
 def write_handout(path: Path, release: Files) -> None:
+    write_whole(path, zipped(release))
+
+
+def zipped(files: Files) -> bytes:
     """There is no enclosing folder, so that on Colab the kit unpacks to where Python looks."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, data in sorted(release.items()):
+        for name, data in sorted(files.items()):
             member = zipfile.ZipInfo(name)  # Undated, so that builds are byte-stable.
-            member.external_attr = 0o644 << 16
+            member.external_attr = (0o755 if data.startswith(b"#!") else 0o644) << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    write_whole(path, content.getvalue())
+    return content.getvalue()

@@ -1,0 +1,1 @@
+"""Gradescope: `bundle` writes the zip, and `run` grades one submission inside it."""
