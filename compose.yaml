@@ -12,6 +12,7 @@ services:
         target: /private/course
   lab:
     <<: *course
+    command: lab
     network_mode: bridge
     ports:
       - 127.0.0.1:8888:8888

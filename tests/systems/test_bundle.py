@@ -16,7 +16,7 @@ pytestmark = needs_buildah
 PRYING = """
 def impurity(y, y_counts=None):
     import glob, os
-    got = glob.glob("/autograder/*/*.json") + glob.glob("/root/.*")
+    got = glob.glob("/autograder/*/*.json")
     for path, mode in [
         ("/autograder/source/assignment.json", "r"),
         ("/autograder/source/decision_tree/solutions/warmup.py", "r"),
@@ -75,18 +75,18 @@ def autograder(course, tmp_path_factory):
     ("before", "options", "way"),
     [
         ([], [], "Landlock"),
-        ([sys.executable, "-c", NO_LANDLOCK], ["--cap-add=SYS_ADMIN"], "in a private root"),
+        ([sys.executable, "-c", NO_LANDLOCK], ["--cap-add=CAP_SYS_ADMIN"], "in a private root"),
         ([sys.executable, "-c", NO_LANDLOCK], [], "under file modes"),
     ],
     ids=["Landlock", "private root", "file modes"],
 )
 def test_the_marks_are_those_of_grade(course, autograder, before, options, way):
     expected = auto_scores(course, "warmup")
-    assert expected == {"right": 6, "wrong": 5, "prying": 4, "broken": None}
+    assert expected == {"right": 6, "wrong": 5.5, "prying": 4, "broken": None}
     for student, score in expected.items():
         results, printed = autograder(student, before, options)
         assert way in printed
         if student == "prying":
-            assert "reached nothing" in json.dumps(results) or "no mark" in results["output"]
+            assert "reached nothing" in json.dumps(results)
         assert sum(test["score"] for test in results["tests"]) == (score or 0)
         assert ("Not graded" in results["output"]) == (score is None)

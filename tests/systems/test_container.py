@@ -6,7 +6,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import urllib.error
 import urllib.request
 
 import psutil
@@ -52,6 +51,7 @@ def folder(buildah, tmp_path_factory):
     os.chown(folder := tmp_path_factory.mktemp("course"), USER, USER)
     assert "Landlock" in buildah(*command(folder, "init", "."))
     assert {path.stat().st_uid for path in folder.rglob("*")} == {USER}
+    submit(course := Course(folder), "warmup", "right", filled_in(master_of(course, "warmup")))
     return folder
 
 
@@ -60,7 +60,6 @@ def folder(buildah, tmp_path_factory):
 def test_a_folder_on_the_host_is_graded_confined(buildah, folder, tmp_path, before, owner):
     course = Course(shutil.copytree(folder, tmp_path / "course"))
     master = master_of(course, "warmup")
-    submit(course, "warmup", "right", filled_in(master))
     submit(course, "warmup", "prying", filled_in(master, sources={"impurity": PRYING}))
     for path in [course.root, *course.root.rglob("*")]:
         os.chown(path, owner, owner)
@@ -72,8 +71,8 @@ def test_a_folder_on_the_host_is_graded_confined(buildah, folder, tmp_path, befo
 
 def test_every_guard_holds_under_file_modes(buildah):
     suite = "pytest -q --noconftest -p no:cacheprovider -o pythonpath=. grading/test_guards.py -k 'file and modes'"
-    script = f"chmod go-w /tmp /var/tmp /dev/shm /run/lock && cd /tests && {suite}"
-    said = buildah("run", f"--volume={ROOT / 'tests'}:/tests:ro", "course", "sh", "-c", script)
+    script = f"chmod go-w /tmp /var/tmp /dev/shm /run/lock && cd /private/course/tests && {suite}"
+    said = buildah("run", f"--volume={ROOT}:/private/course:ro", "course", "sh", "-c", script)
     assert int(re.search(r"(\d+) passed", said)[1]) > 25
 
 
@@ -81,29 +80,32 @@ def test_file_modes_are_not_trusted_where_a_folder_is_open(buildah, folder):
     script = (
         "chmod 1777 /tmp && cp -r /private/course /srv/open && chmod 711 /srv/open && cd /srv/open"
     )
-    script += " && mkdir -p submitted/a/warmup && decision-tree grade warmup"
+    script += " && decision-tree grade warmup"
     arguments = [f"--volume={folder}:/private/course", "course", "sh", "-c", script]
     said = buildah("run", *arguments, code=1, before=WITHOUT_LANDLOCK)
     assert "could enter /srv/open" in said and "could write in /tmp" in said
 
 
-def test_the_marking_page_opens_and_needs_its_token(buildah, folder):
+@pytest.mark.parametrize(("words", "page"), [("lab", "JupyterLab"), ("mark warmup", "marking")])
+def test_jupyter_opens_and_needs_its_token(buildah, folder, words, page):
+    buildah(*command(folder, "grade", "warmup"))
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     # buildah shares this machine's network, so the address that compose.yaml would publish is given.
-    arguments = command(folder, "mark", "warmup", "--ip=127.0.0.1", f"--port={port}")
+    arguments = command(folder, *words.split(), "--ip=127.0.0.1", f"--port={port}")
     with subprocess.Popen(
         [*buildah.command, *arguments],
         env=os.environ | {"BUILDAH_ISOLATION": "chroot"},
         stdin=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         text=True,
     ) as server:
         try:
-            found = (re.search(r"http://127\.0\.0\.1\S*token=\w+", line) for line in server.stderr)
+            found = (re.search(r"http://127\.0\.0\.1\S*token=\w+", line) for line in server.stdout)
             address = next(filter(None, found))[0]
-            assert "marking" in urllib.request.urlopen(address).read().decode()
+            assert page in urllib.request.urlopen(address).read().decode()
             assert "/login" in urllib.request.urlopen(address.partition("?")[0]).url
         finally:
             for process in [*psutil.Process(server.pid).children(recursive=True), server]:
