@@ -64,7 +64,7 @@ def init(folder: Path) -> None:
         build(course, assignment)
     click.echo(f"Made {folder}, with {', '.join(course.assignments())}.")
     click.echo(_describe_confinement(course))
-    click.echo(f"Post {folder / 'handouts' / 'warmup.zip'} for your students.")
+    click.echo(f"Post {folder / 'handouts' / 'warmup.ipynb'} for your students, or warmup.zip.")
     click.echo(f"Then, in {folder}, run `decision-tree grade warmup DOWNLOAD.zip`.")
     click.echo(
         "Formgrader's Release and Collect stay off until you set c.Exchange.root in nbgrader_config.py."
@@ -91,7 +91,7 @@ def build(assignment: str | None) -> None:
     Builds ASSIGNMENT, or all of them, and enters its tests in the gradebook. A build that fails
     leaves the old release as it was.
     """
-    from ..grading.building.handout import handout_path
+    from ..grading.building.handout import NO_ONE_FILE, handout_path
     from .build import build
 
     course = _course()
@@ -100,6 +100,10 @@ def build(assignment: str | None) -> None:
             say(build(course, name))
             release = course.path("release", name)
             click.echo(f"Built {_shown(release)} and {_shown(handout_path(course.layout, name))}")
+            if (one_file := handout_path(course.layout, name, "ipynb")).exists():
+                click.echo(f"  In one file: {_shown(one_file)}")
+            else:
+                click.echo(f"  It does not go into one file. {NO_ONE_FILE}")
 
 
 @main.command()

@@ -1,12 +1,13 @@
 """Prove an assignment, by building it afresh and grading made-up work in a folder apart."""
 
-import filecmp
 import html
 import re
 import tempfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import BadZipFile
 
 from ..answers import Answer, load_bank
 from ..grading.building.handout import handout_path
@@ -14,6 +15,7 @@ from ..grading.errors import CannotGrade
 from ..grading.files import trusted_files
 from ..grading.gradebook.records import SubmissionRecord
 from ..grading.notebook.cells import exercise_of
+from ..grading.notebook.kit_cell import carried_files
 from ..grading.notebook.master import Master
 from .batch import grade
 from .build import build
@@ -186,18 +188,36 @@ def _release_findings(
     course: Course, trial: Course, assignment: str, masters: list[Master]
 ) -> Iterator[Finding]:
     release = trusted_files(course.path("release", assignment))
-    handouts = [handout_path(either.layout, assignment) for either in (course, trial)]
+    posted, fresh = _handouts(course, assignment), _handouts(trial, assignment)
+    posted = posted or fresh  # Git ignores handouts, so a fresh clone has none.
     are_current = {
         "the release": release == trusted_files(trial.path("release", assignment)),
-        # Git ignores handouts, so a fresh clone has none.
-        "the handout": not handouts[0].exists()
-        or filecmp.cmp(handouts[0], handouts[1], shallow=False),
+        "the handout": posted.get("zip") == fresh.get("zip"),
     }
+    if "ipynb" in posted | fresh:
+        are_current["the one-file notebook"] = posted.get("ipynb") == fresh.get("ipynb")
     for subject, current in are_current.items():
         said = "is current" if current else "differs from source/: run `decision-tree build`"
         yield Finding(subject, said, current)
     texts = {name: as_text(name, content) for name, content in release.items()}
+    if "ipynb" in posted:
+        texts |= _one_file_texts(f"handouts/{assignment}.ipynb", posted["ipynb"])
     for page in trial.path("feedback", assignment, "blank").glob("*.html"):
         texts[page.name] = html.unescape(re.sub("<[^>]*>", "", page.read_text(encoding="utf-8")))
     found = sorted(set(leaks(texts, masters)))
     yield Finding("the release and feedback", " ".join(found) or "leak nothing", not found)
+
+
+def _handouts(course: Course, assignment: str) -> dict[str, bytes]:
+    paths = {suffix: handout_path(course.layout, assignment, suffix) for suffix in ("zip", "ipynb")}
+    return {suffix: path.read_bytes() for suffix, path in paths.items() if path.exists()}
+
+
+def _one_file_texts(name: str, content: bytes) -> dict[str, str]:
+    """The notebook's own text, and that of each file packed into it."""
+    try:
+        text = as_text(name, content)
+        files = carried_files(text)
+    except (ValueError, LookupError, BadZipFile, zlib.error):
+        return {}  # It is damaged, and so has been found to differ from the source.
+    return {name: text} | {f"{path} in {name}": as_text(path, files[path]) for path in files}

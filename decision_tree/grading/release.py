@@ -19,7 +19,7 @@ from ..answers import load_bank
 from ..answers.compiling import compile_mistakes
 from .assignment import Assignment, folder
 from .building.checks import check_assignment, check_names, check_stripped
-from .building.handout import handout_path, write_handout
+from .building.handout import write_handouts
 from .errors import CannotGrade
 from .files import PACKAGE, Files, digest, trusted_files, write_files
 from .gradebook import tables
@@ -77,7 +77,8 @@ class RehearsingExporter(NotebookExporter):
         if hidden := ", ".join(assignment.hidden_files):
             self.notes.append(f"Kept out of the release, as only hidden tests name them: {hidden}.")
         self.released[name] = assignment.released_files
-        write_handout(handout_path(self.store.coursedir, name), self.released[name] | stripped)
+        masters = [*assignment.masters.values()]
+        write_handouts(self.store.coursedir, name, self.released[name] | stripped, masters)
 
     def _strip(self, path: str) -> Files:
         """Take one notebook through the preprocessors. Returns the files for the release."""

@@ -119,6 +119,7 @@ def test_the_handout_follows_the_generate_button(course):
         zipped == trusted_files(course.root / "release/warmup")
         and b"# New" in zipped["warmup.ipynb"]
     )
+    assert b"# New" in (course.root / "handouts/warmup.ipynb").read_bytes()
 
 
 def test_release_feedback_names_and_skips_whoever_came_another_way(course, tmp_path):

@@ -1,4 +1,5 @@
 import json
+import sys
 from collections import Counter
 from dataclasses import make_dataclass
 
@@ -9,9 +10,9 @@ from strategies import tables
 
 import decision_tree as dt
 from decision_tree import by_hand, call, check
-from decision_tree.kit import checks, plain
+from decision_tree.kit import attempts, checks, plain
 from decision_tree.kit.compare import same
-from decision_tree.kit.failures import CheckFailed
+from decision_tree.kit.failures import CheckFailed, TooSlow
 from decision_tree.kit.seals import sealed
 
 
@@ -60,6 +61,24 @@ def test_an_endless_loop_is_stopped(monkeypatch):
 
     monkeypatch.setattr(checks, "SECONDS", 0.2)
     assert "took too long" in shown(endless)
+
+
+@pytest.mark.parametrize(
+    "loop",
+    ["while True: pass", "while True:\n    try: sum(n for n in range(99))\n    except: pass"],
+)
+def test_an_endless_loop_is_stopped_without_threads(monkeypatch, loop):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr("threading.Thread.start", refuse)
+    monkeypatch.setattr(attempts, "_start_watching", attempts._start_watching.__wrapped__)
+    monkeypatch.setattr(checks, "SECONDS", 0.02)
+    usual = sys.gettrace()
+    with pytest.raises(TooSlow), attempts.time_limit(0.2):
+        assert "took too long" in shown(lambda x: exec(loop))
+        exec(loop)  # The outer limit still holds.
+    assert sys.gettrace() is usual
 
 
 def test_arguments_go_in_as_copies():

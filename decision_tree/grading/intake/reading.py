@@ -1,6 +1,7 @@
 """Read a notebook however it was saved, trusting nothing about its structure."""
 
 import json
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import nbformat
@@ -8,6 +9,7 @@ from nbformat import NotebookNode, from_dict
 
 from ..errors import NotGraded
 from ..notebook.cells import new_cell
+from ..notebook.kit_cell import KIT_ID, has_kit, without_kit
 
 MOST_CELLS, MOST_CODE = 2000, 1_000_000
 
@@ -21,7 +23,7 @@ def read_notebook(name: str, content: bytes) -> NotebookNode:
             data = nbformat.reads(json.dumps(data), as_version=4)
         if len(data["cells"]) > MOST_CELLS:
             raise NotGraded(f"{name} has more than {MOST_CELLS} cells.")
-        cells = [_read_cell(cell) for cell in data["cells"]]
+        cells = [*_without_the_kit(map(_read_cell, data["cells"]))]
     except UnicodeError:
         raise NotGraded(f"{name} is not Unicode text. Save it again from Jupyter.") from None
     except RecursionError:
@@ -47,6 +49,18 @@ def _read_cell(saved: dict[str, Any]) -> NotebookNode:
         cell.metadata.nbgrader = from_dict(nbgrader)
     cell.saved_outputs, cell.saved_attachments = saved.get("outputs"), saved.get("attachments")
     return cell
+
+
+def _without_the_kit(cells: Iterable[NotebookNode]) -> Iterator[NotebookNode]:
+    """From here on, a one-file notebook is the same as the zip's."""
+    for cell in cells:
+        if cell.id == KIT_ID:  # Two students who type there have not shared a cell.
+            cell.id = ""
+        if has_kit(cell.source):
+            cell.source = without_kit(cell.source)
+            if not cell.source.strip():
+                continue
+        yield cell
 
 
 def _mapping(value: Any) -> dict[str, Any]:

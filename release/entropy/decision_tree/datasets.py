@@ -48,7 +48,11 @@ def load_breast_cancer() -> Table:
 
 def read_rows(name: str) -> list[dict[str, str]]:
     """The rows of a table in data/, as they are written there."""
-    with open(Path(__file__).parent / "data" / f"{name}.csv", encoding="utf-8", newline="") as file:
+    if not (path := Path(__file__).parent / "data" / f"{name}.csv").exists():
+        raise FileNotFoundError(
+            f"This notebook came without the table {name}. The zip has them all."
+        )
+    with open(path, encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 

@@ -8,7 +8,12 @@ from pathlib import Path
 from typing import Any
 
 WRONG = "The result was wrong."
-LIBRARIES = (str(Path(__file__).parent), *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
+# In a browser, the standard library is a zip, and sysconfig's paths begin with two slashes.
+LIBRARIES = (
+    str(Path(__file__).parent),
+    str(Path(textwrap.__file__).parent),
+    *(sysconfig.get_path(name).replace("//", "/") for name in ("stdlib", "purelib", "platlib")),
+)
 
 
 class TooSlow(BaseException):

@@ -10,13 +10,15 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 from .failures import TooSlow
 from .plain import decode, encode
+from .tracing import traced_limit
 
 INTERVAL = 0.05
+BROWSER_FRAMES = 250  # With more, endless recursion through `map` or a generator kills the kernel.
 MOST_LINES, MOST_CHARACTERS = 20, 2000
 _limits: dict[Callable[[], bool], int] = {}  # Each limit in force, and the thread that it is on.
 
@@ -24,8 +26,14 @@ _limits: dict[Callable[[], bool], int] = {}  # Each limit in force, and the thre
 def attempt(function: Callable[..., Any], args: Any, kwargs: Any, seconds: float) -> Any:
     if hasattr(function, "runs_elsewhere"):  # The grader's stand-in, which does all this itself.
         return function(*args, **kwargs)
-    with time_limit(seconds):
-        return decode(encode(function(*copy.deepcopy(args), **copy.deepcopy(kwargs))))
+    args, kwargs, usual = copy.deepcopy(args), copy.deepcopy(kwargs), sys.getrecursionlimit()
+    try:
+        if sys.platform == "emscripten":
+            sys.setrecursionlimit(min(usual, BROWSER_FRAMES))
+        with time_limit(seconds):
+            return decode(encode(function(*args, **kwargs)))
+    finally:
+        sys.setrecursionlimit(usual)
 
 
 @contextmanager
@@ -55,10 +63,13 @@ class _FewLines(io.TextIOBase):
         return len(text)
 
 
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
+def time_limit(seconds: float) -> AbstractContextManager[None]:
     """Raise TooSlow in this thread after `seconds`. Unlike a signal, this works on Windows."""
-    _start_watching(os.getpid())
+    return _watched_limit(seconds) if _start_watching(os.getpid()) else traced_limit(seconds)
+
+
+@contextmanager
+def _watched_limit(seconds: float) -> Iterator[None]:
     start, looks = time.process_time(), itertools.count()
 
     def is_over() -> bool:
@@ -73,8 +84,8 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 
 @functools.cache
-def _start_watching(process: int) -> None:
-    """One thread for each process. A thread for each call would cost more than most calls."""
+def _start_watching(process: int) -> bool:
+    """One thread for each process, if it can have one. One for each call would cost too much."""
 
     def watch() -> None:
         while True:
@@ -84,4 +95,8 @@ def _start_watching(process: int) -> None:
                     interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
                     interrupt(ctypes.c_ulong(thread), ctypes.py_object(TooSlow))
 
-    threading.Thread(target=watch, daemon=True).start()
+    try:
+        threading.Thread(target=watch, daemon=True).start()
+    except RuntimeError:
+        return False
+    return True
