@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import time
 import urllib.request
 
 import psutil
@@ -70,7 +71,7 @@ def test_a_folder_on_the_host_is_graded_confined(buildah, folder, tmp_path, befo
 
 
 def test_every_guard_holds_under_file_modes(buildah):
-    suite = "pytest -q --noconftest -p no:cacheprovider -o pythonpath=. grading/test_guards.py -k 'file and modes'"
+    suite = "pytest -q --noconftest -p no:cacheprovider -o pythonpath=tests grading/test_guards.py -k 'file and modes'"
     script = f"chmod go-w /tmp /var/tmp /dev/shm /run/lock && cd /private/course/tests && {suite}"
     said = buildah("run", f"--volume={ROOT}:/private/course:ro", "course", "sh", "-c", script)
     assert int(re.search(r"(\d+) passed", said)[1]) > 25
@@ -105,6 +106,11 @@ def test_jupyter_opens_and_needs_its_token(buildah, folder, words, page):
         try:
             found = (re.search(r"http://127\.0\.0\.1\S*token=\w+", line) for line in server.stdout)
             address = next(filter(None, found))[0]
+            for _ in range(100):  # Jupyter prints its address just before it listens.
+                with socket.socket() as caller:
+                    if not caller.connect_ex(("127.0.0.1", port)):
+                        break
+                time.sleep(0.1)
             assert page in urllib.request.urlopen(address).read().decode()
             assert "/login" in urllib.request.urlopen(address.partition("?")[0]).url
         finally:
