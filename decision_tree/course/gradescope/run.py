@@ -16,7 +16,11 @@ from ...grading.files import write_whole
 from ...grading.notebook.cells import OURS
 from ...grading.notebook.master import Master
 from ...grading.pipeline import Graded, grade
+from ...grading.settings import MEGABYTE
+from ..quotas import memory
 from .results import Results, results
+
+GRADERS_MB = 256
 
 
 def prove(root: Path) -> None:
@@ -49,6 +53,9 @@ def _load(root: Path) -> tuple[Assignment, str]:
     masters = [*map(Master.from_json, about["masters"])]
     assignment = Assignment(course, Config(about["config"]), about["name"], masters)
     assignment.secrets.append(root)
+    # Code that passes our limit is told so. The container's would only kill it.
+    room = max(memory() // MEGABYTE - GRADERS_MB, GRADERS_MB)
+    assignment.settings.memory_mb = min(assignment.settings.memory_mb, room)
     return assignment, about["visibility"]
 
 
