@@ -41,6 +41,7 @@ def start_shell():
 
     for name in ("", ".pyplot", ".colors", ".figure"):
         sys.modules[f"matplotlib{name}"] = Canvas()
+    sys.modules["PIL"] = Canvas()  # It comes with matplotlib.
     return Shell.instance(config=Config(HistoryManager={"enabled": False}), colors="nocolor")
 
 

@@ -14,6 +14,7 @@ from .nodes import BinaryNode, CategoryNode, Leaf, Tree
 from .notebook import experiment, in_notebook, set_up
 from .plots import draw_path, draw_regions
 from .rule_lists import print_rules, same_rules_as
+from .sliders import slider
 from .splits import Split, midpoint, split_generator
 
 __all__ = [
@@ -40,5 +41,6 @@ __all__ = [
     "print_rules",
     "same_rules_as",
     "set_up",
+    "slider",
     "split_generator",
 ]
