@@ -15,6 +15,7 @@ from decision_tree.course.batch import grade
 from decision_tree.course.build import build
 from decision_tree.course.folder import Course
 from decision_tree.course.made_up import filled_in, hand_in
+from decision_tree.grading.building.sealing import seal
 from decision_tree.grading.notebook.cells import grade_id, role
 
 ROOT = Path(__file__).parents[1]
@@ -34,6 +35,7 @@ def with_solutions(path: Path) -> NotebookNode:
     for cell in notebook.cells:
         if role(cell) == "answer" and grade_id(cell) in solutions.FUNCTIONS:
             cell.source = solution_cell(grade_id(cell))
+    seal(notebook, {})  # So that the source grades rightly under stock nbgrader too.
     return notebook
 
 

@@ -20,6 +20,7 @@ from ..answers.compiling import compile_mistakes
 from .assignment import Assignment, folder
 from .building.checks import check_assignment, check_names, check_stripped
 from .building.handout import write_handouts
+from .building.sealing import seal
 from .errors import CannotGrade
 from .files import PACKAGE, Files, digest, trusted_files, write_files
 from .gradebook import tables
@@ -122,6 +123,7 @@ class RehearsingExporter(NotebookExporter):
 class KeepSolutions(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
         _check_pairs(nb, "SOLUTION")
+        seal(nb, self.parent.assignment.side_files)
         answers = [cell for cell in nb.cells if role(cell) == "answer"]
         resources["solutions"] = {grade_id(c): c.source * (c.cell_type == "code") for c in answers}
         by_hand = filter(is_marked_by_hand, nb.cells)

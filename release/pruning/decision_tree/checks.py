@@ -127,14 +127,16 @@ def _advice(failed: call, error: BaseException | None) -> str:
     )
 
 
-def by_hand(name: str, answer: Any, seal: str) -> None:
-    """Check a number against the `seal` of the right one, which is thus never shown."""
+def by_hand(name: str, answer: Any, seal: str = "") -> None:
+    """Check a number against the `seal` of the right one, which the build writes into the call."""
     answer = decode(encode(answer))
     if answer is None:
         raise not_attempted(name)
     if not is_number(answer):
         raise CheckFailed(f"{name} is {show(answer)}; expected a number, such as 0.125.")
-    if fits(name, answer, seal):
+    if not seal and not notebook.is_interactive():
+        raise CheckFailed(f"The check of {name} has no seal. It must be in a judged notebook.")
+    if not seal or fits(name, answer, seal):
         return
     if fits(name, answer, seal, within=0.01):
         said = "close, but not right to three decimals. Keep more digits until the last step."

@@ -1,6 +1,7 @@
 """Make the notebook's own cells say what to do next, and see the names that the grader would."""
 
 import builtins
+import os
 import sys
 import traceback
 from collections.abc import Iterator
@@ -25,6 +26,11 @@ def set_up(notebook: str) -> None:
         shell.events.register("pre_run_cell", keeper.before_cell)
         shell.events.register("post_run_cell", keeper.after_cell)
     name = notebook
+
+
+def is_interactive() -> bool:
+    """Whether this is a person's own kernel, in which no mark is given."""
+    return hasattr(builtins, "get_ipython") and os.environ.get("NBGRADER_EXECUTION") != "autograde"
 
 
 def _in_one_line(shell: Any, kind: type, error: Any, trace: Any, tb_offset: Any = None) -> None:
