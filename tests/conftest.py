@@ -24,7 +24,10 @@ def quick_starts(tmp_path_factory):
 @pytest.fixture
 def own_bank_only(monkeypatch):
     """`verify` without the packaged answers, which test_assignments.py proves once."""
-    monkeypatch.setattr("decision_tree.course.verify.load_bank", own_bank)
+    monkeypatch.setattr(
+        "decision_tree.course.verify.load_bank",
+        lambda course, name, _: own_bank(course, name).answers,
+    )
 
 
 @pytest.fixture

@@ -1,16 +1,19 @@
 """Answers that students might give, as source code that can go into a solution cell."""
 
 import ast
+import functools
 import importlib
 import inspect
 import pkgutil
 import re
 import runpy
 import textwrap
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
+
+from .. import solutions
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -28,6 +31,7 @@ class Answer:
 @dataclass
 class Bank:
     answers: list[Answer] = field(default_factory=list)
+    replaces: Collection[str] = ()  # In a course's own bank: exercises whose packaged answers go.
 
     def right(self, exercise: str) -> Callable[[Function], Function]:
         """Marks a function as another right answer."""
@@ -73,17 +77,33 @@ class Bank:
         return add
 
 
-def load_bank(course: Path, assignment: str) -> list[Answer]:
-    """The package's answers to `assignment`, and those in the course's `answers/` folder."""
+def load_bank(course: Path, assignment: str, set_aside: Collection[str] = ()) -> list[Answer]:
+    """The package's answers, but for the exercises `set_aside`, and those in the course's `answers/`."""
+    packaged = [answer for answer in packaged_bank(assignment) if answer.exercise not in set_aside]
+    return [*packaged, *own_bank(course, assignment).answers]
+
+
+def packaged_bank(assignment: str) -> list[Answer]:
+    """Its slips edit our own solution, so they outlive an instructor's rewriting of theirs."""
     module = None
     if assignment in {found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)])}:
         module = importlib.import_module(f"{__package__}.{assignment}")
-    return [*getattr(module, "bank", Bank()).answers, *own_bank(course, assignment)]
+
+    def of_ours(answer: Answer) -> Answer:
+        return replace(answer, write=lambda _: answer.write(packaged_solution(answer.exercise)))
+
+    return [*map(of_ours, getattr(module, "bank", Bank()).answers)]
 
 
-def own_bank(course: Path, assignment: str) -> list[Answer]:
+@functools.cache
+def packaged_solution(exercise: str) -> str:
+    function = solutions.FUNCTIONS.get(exercise)
+    return inspect.getsource(function).rstrip() if function else ""
+
+
+def own_bank(course: Path, assignment: str) -> Bank:
     path = course / "answers" / f"{assignment}.py"
-    return runpy.run_path(str(path))["bank"].answers if path.exists() else []
+    return runpy.run_path(str(path))["bank"] if path.exists() else Bank()
 
 
 def _renamed(function: Callable[..., Any], name: str) -> str:

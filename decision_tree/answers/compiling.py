@@ -34,7 +34,7 @@ def compile_mistakes(
     known: dict[str, Any] = {}
     for name, solution in solutions.items():
         sources = {a: a.write(solution) for a in answers if a.exercise == name}
-        defined = {a: _define(name, source, reference) for a, source in sources.items() if source}
+        defined = {a: define(name, source, reference) for a, source in sources.items() if source}
         if callable(reference[name]) and (defined or name in specifications):
             with warnings.catch_warnings(action="ignore"):  # Some mistakes divide by 0.
                 entry = _compile_functions(name, defined, reference[name], specifications.get(name))
@@ -44,7 +44,7 @@ def compile_mistakes(
     return known
 
 
-def _define(name: str, source: str, reference: dict[str, Any]) -> Any:
+def define(name: str, source: str, reference: dict[str, Any]) -> Any:
     namespace = dict(reference)
     exec(source, namespace)
     return namespace[name]

@@ -84,6 +84,22 @@ def upgrade() -> None:
 
 
 @main.command()
+@click.argument("name")
+def new(name: str) -> None:
+    """Start an assignment of your own.
+
+    It has a by-hand question, a function and a written answer, which build and verify as they stand.
+    """
+    from .starter import start_assignment
+
+    course = _course()
+    with course.locked():
+        notebook, answers = map(_shown, start_assignment(course, name))
+    click.echo(f"Made and built {name}. Edit {notebook}, and its known mistakes in {answers}.")
+    click.echo(f"Then run `decision-tree build {name}` and `decision-tree verify {name}`.")
+
+
+@main.command()
 @click.argument("assignment", required=False)
 def build(assignment: str | None) -> None:
     """Turn source/ into release/ and handouts/, for students.
@@ -125,6 +141,7 @@ def verify(assignment: str | None) -> None:
             click.echo(
                 f"  {'ok  ' if finding.holds else 'FAIL'}  {finding.subject:{width}}  {finding.seen}"
             )
+            say([f"        {finding.reason[:600]}"] * bool(finding.reason and not finding.holds))
             failed += not finding.holds
     click.echo(f"Not proven: {failed} failed." if failed else "Proven.")
     sys.exit(bool(failed))

@@ -51,6 +51,8 @@ ESSENTIAL: dict[str, Any] = {
 OPTIONAL: dict[str, Any] = {
     "GenerateFeedback.exporter_class": "decision_tree.grading.feedback.FeedbackExporter",
     "GenerateFeedback.preprocessors": [],
+    "GenerateSolution.exporter_class": "decision_tree.grading.solution.SolutionExporter",
+    "GenerateSolution.preprocessors": ["nbgrader.preprocessors.Execute"],
     "ExportApp.plugin_class": "decision_tree.course.export.SafeCsvExport",
     "ExchangeFactory.release_feedback": "decision_tree.course.exchange.ReleaseFeedback",
     # nbgrader would take any existing output folder, however stale, for finished work.

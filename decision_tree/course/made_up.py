@@ -46,7 +46,7 @@ def hand_in(course: Course, master: Master, student: str, notebook: NotebookNode
 
 
 def write_download(path: Path, course: Path, master: Master) -> None:
-    rng, bank = random.Random(master.name), load_bank(course, master.assignment)
+    rng, bank = random.Random(master.name), load_bank(course, master.assignment, master.set_aside)
     path.parent.mkdir(exist_ok=True)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, (user, (given, family)) in enumerate(STUDENTS.items()):

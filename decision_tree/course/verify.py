@@ -14,7 +14,7 @@ from ..grading.building.handout import handout_path
 from ..grading.errors import CannotGrade
 from ..grading.files import trusted_files
 from ..grading.gradebook.records import SubmissionRecord
-from ..grading.notebook.cells import exercise_of
+from ..grading.notebook.cells import exercise_of, failure_text, grade_id, read_own_notebook
 from ..grading.notebook.kit_cell import carried_files
 from ..grading.notebook.master import Master
 from .batch import grade
@@ -25,6 +25,11 @@ from .made_up import filled_in, hand_in
 from .report import hints
 
 CONSTANTS = ("None", "0", "1")
+TOO_EASY = "A test must fail without a right answer. Have it check a result that is not constant."
+UNCAUGHT = "No test catches this mistake. Test its example, or take it out of the bank."
+UNRECOGNISED = "Its example does not show the mistake. Give arguments on which it is wrong."
+MISTAKEN = "It looks like another mistake. Give an example on which the two differ."
+CHARGED_TWICE = "List this function under the other's `prerequisites`, in the notebook's metadata."
 
 
 @dataclass
@@ -32,6 +37,7 @@ class Finding:
     subject: str
     seen: str
     holds: bool
+    reason: str = ""  # If it does not hold, and `seen` does not say why.
 
 
 def verify(course: Course, assignments: list[str]) -> Iterator[tuple[str, list[Finding]]]:
@@ -65,9 +71,9 @@ class Trial:
         self.course, self.masters, self.assignment = course, masters, masters[0].assignment
         self.cells = [(master.name, cell) for master in masters for cell in master.tests]
         self.owners = {name: master for master in masters for name in master.solutions}
-        self.bank = [
-            a for a in load_bank(course.root, self.assignment) if a.exercise in self.owners
-        ]
+        self.set_aside = sorted({name for master in masters for name in master.set_aside})
+        bank = load_bank(course.root, self.assignment, self.set_aside)
+        self.bank = [answer for answer in bank if answer.exercise in self.owners]
         self.usable = [
             a for a in self.bank if a.write(self.owners[a.exercise].solution(a.exercise))
         ]
@@ -95,15 +101,17 @@ class Trial:
                 )
         records = grade(self.course, self.assignment).records
 
-        yield _earning("the reference", records["reference"], self.cells, everything=True)
-        yield _earning("the blank release", records["blank"], self.cells, everything=False)
+        yield self._earning("the reference", records["reference"], self.cells, everything=True)
+        yield self._earning("the blank release", records["blank"], self.cells, everything=False)
         for value in constants:
-            yield _earning(
+            yield self._earning(
                 f"functions that always return {value}",
                 records[f"always {value}"],
                 self.cells,
                 everything=False,
             )
+        for name in self.set_aside:
+            yield Finding(f"{name}, the packaged answers", "set aside: they no longer apply", True)
         student_of = {
             answer: student for student, answers in students.items() for answer in answers
         }
@@ -146,42 +154,50 @@ class Trial:
             for cell in self.cells
             if not master.judged or exercise_of(cell[1]) == answer.exercise
         ]
-        finding = _earning(subject, record, own, everything=True)
+        finding = self._earning(subject, record, own, everything=True)
         if record.problem or not answer.hint:
             return finding
-        finding.holds, finding.seen = not finding.holds, finding.seen.partition(",")[0]
-        if master.judged:
+        finding = Finding(subject, finding.seen.partition(",")[0], not finding.holds, UNCAUGHT)
+        if master.judged and finding.holds:
             hint = hints(record).get(answer.exercise)
-            finding.holds &= hint == answer.hint
-            finding.seen += (
-                ", its own hint" if hint == answer.hint else f", but the hint is: {hint}"
-            )
+            finding.holds, finding.reason = hint == answer.hint, MISTAKEN if hint else UNRECOGNISED
+            finding.seen += ", its own hint" if finding.holds else f", but the hint is: {hint}"
             answered = {other.exercise for other in given}
-            rest = _earning(
+            rest = self._earning(
                 "",
                 record,
                 [cell for cell in self.cells if exercise_of(cell[1]) not in answered],
                 everything=True,
             )
-            finding.holds &= rest.holds
-            finding.seen += "" if rest.holds else f"; charged again in the rest: {rest.seen}"
+            if not rest.holds:
+                finding.holds, finding.reason = False, CHARGED_TWICE
+                finding.seen += f"; charged again in the rest: {rest.seen}"
         return finding
 
+    def _earning(
+        self, subject: str, record: SubmissionRecord, cells: list[tuple[str, str]], everything: bool
+    ) -> Finding:
+        """Whether `record` has every point of `cells` or, unless `everything`, no point."""
+        if record.problem:
+            return Finding(subject, f"not graded: {record.problem}", False)
+        marks = {(notebook, cell): record.marks[notebook][cell] for notebook, cell in cells}
+        score, points = (
+            sum(getattr(m, part) for m in marks.values()) for part in ("score", "points")
+        )
+        finding = Finding(subject, f"{score:g} of {points:g}", True)
+        if odd := [key for key, mark in marks.items() if mark.auto != mark.points * everything]:
+            names = ", ".join(cell for _, cell in odd)
+            finding.holds = False
+            finding.seen += f", {'failing' if everything else 'passing'} {names}"
+            finding.reason = self._failure(record, *odd[0]) if everything else TOO_EASY
+        return finding
 
-def _earning(
-    subject: str, record: SubmissionRecord, cells: list[tuple[str, str]], everything: bool
-) -> Finding:
-    """Whether `record` has every point of `cells` or, unless `everything`, no point."""
-    if record.problem:
-        return Finding(subject, f"not graded: {record.problem}", False)
-    marks = [(cell, record.marks[notebook][cell]) for notebook, cell in cells]
-    odd = [cell for cell, mark in marks if mark.auto != mark.points * everything]
-    seen = f"{sum(mark.score for _, mark in marks):g} of {sum(mark.points for _, mark in marks):g}"
-    return Finding(
-        subject,
-        seen + (f", {'failing' if everything else 'passing'} {', '.join(odd)}" if odd else ""),
-        not odd,
-    )
+    def _failure(self, record: SubmissionRecord, notebook: str, test: str) -> str:
+        """As staff would see it in Formgrader, with the hidden values."""
+        graded = self.course.path("autograded", self.assignment, record.student)
+        cells = read_own_notebook(graded / f"{notebook}.ipynb").cells
+        said = next(failure_text(cell) for cell in cells if grade_id(cell) == test)
+        return said or record.results[notebook].verdicts[test].reason
 
 
 def _release_findings(

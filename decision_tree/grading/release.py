@@ -15,7 +15,8 @@ from nbformat.v4 import to_notebook_json
 from nbgrader import api
 from nbgrader.preprocessors import ClearHiddenTests, NbGraderPreprocessor, SaveCells
 
-from ..answers import load_bank
+from ..answers.applying import changed_exercises
+from ..answers.bank import load_bank, own_bank, packaged_bank
 from ..answers.compiling import compile_mistakes
 from .assignment import Assignment, folder
 from .building.checks import check_assignment, check_names, check_stripped
@@ -177,9 +178,15 @@ class CompileMistakes(NbGraderPreprocessor):
         if master.judged:
             solutions = {name: master.solution(name) for name in master.answers}
             with surroundings(assignment.side_files):
-                bank = load_bank(assignment.course, assignment.name)
+                solved, specified = reference(master), specifications(master)
+                packaged = [a for a in packaged_bank(assignment.name) if a.exercise in solutions]
+                master.set_aside = [
+                    *changed_exercises(packaged, solved, specified),
+                    *own_bank(assignment.course, assignment.name).replaces,
+                ]
+                bank = load_bank(assignment.course, assignment.name, master.set_aside)
                 master.mistakes = compile_mistakes(
-                    bank, solutions, reference(master), specifications(master), master.variables
+                    bank, solutions, solved, specified, master.variables
                 )
         return nb, resources
 

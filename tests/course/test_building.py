@@ -120,6 +120,7 @@ def test_verify_finds_each_kind_of_fault(course, own_bank_only):
     failed = {finding.subject: finding.seen for finding in findings if not finding.holds}
     assert "failing weighted_impurity_tests_no_counts" in failed["the reference"]
     assert failed["the blank release"] == "2 of 8, passing free"
+    assert "A test must fail without" in findings[1].reason
     assert "differs" in failed["the release"] and "differs" in failed["the handout"]
     assert "notes.txt holds the answer to warmup/impurity" in failed["the release and feedback"]
 

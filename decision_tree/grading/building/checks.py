@@ -12,12 +12,13 @@ from ...answers.bank import own_bank
 from ..assignment import Assignment
 from ..errors import CannotGrade, NotGraded, OutOfTime, cpu_limit
 from ..intake.taking_in import TakenIn, as_handed_in
-from ..notebook.cells import defined_names, grade_id, statements
+from ..notebook.cells import defined_names, failure_text, grade_id, role, statements
 from ..notebook.master import Master
 from ..pipeline import grade_one
 
 REGION = r"(BEGIN|END)\s+(SOLUTION|HIDDEN|MARK SCHEME)"
 MARKER = re.compile(rf"{REGION}|(?i:^[^\w\n#]*#[^\w\n]*{REGION})", re.M)
+FOR_THE_JUDGE = re.compile(r"(?<=from )decision_tree\.(hidden|solutions|specification)\b")
 JUPYTERS_NAMES = re.compile(r"Untitled\d*|.*-Copy\d+")
 
 
@@ -29,9 +30,12 @@ def check_assignment(assignment: Assignment, graded: set[str]) -> Iterator[str]:
     for name, content in assignment.released_files.items():
         check_stripped(name, content.decode(errors="replace"))
     exercises = {name for master in masters for name in master.solutions}
-    for name in {a.exercise for a in own_bank(assignment.course, assignment.name)} - exercises:
+    own = own_bank(assignment.course, assignment.name)
+    for name in {*own.replaces, *(answer.exercise for answer in own.answers)} - exercises:
         raise CannotGrade(f"answers/{assignment.name}.py names {name}, which is no answer's id.")
     for master in masters:
+        if changed := ", ".join(name for name in master.set_aside if name not in own.replaces):
+            yield f"Set aside the packaged answers and hints for {changed}: your solution differs."
         master.reference = _run_reference(assignment, master) if master.is_python else {}
         for name, verdict in master.reference.items():
             if (score := verdict["score"]) < (points := master.points[name]):
@@ -45,7 +49,17 @@ def check_stripped(name: str, text: str) -> None:
 
 
 def check_names(master: Master) -> None:
-    """Those of a judged notebook's answers and prerequisites."""
+    """Those of a judged notebook's answers and prerequisites, and those that only it can import."""
+    for cell in master.full.cells:
+        if (
+            not master.judged
+            and role(cell) == "test"
+            and (found := FOR_THE_JUDGE.search(cell.source))
+        ):
+            raise CannotGrade(
+                f"{grade_id(cell)} uses {found[0]}, which works only in a judged notebook. Add "
+                '"decision_tree": {"judged": true} to the notebook\'s metadata.'
+            )
     for name in master.answers:
         source = master.solutions[name]
         if name not in defined_names(source):
@@ -91,7 +105,6 @@ def _run_reference(assignment: Assignment, master: Master) -> dict[str, dict]:
     for cell in notebook.cells:
         verdict = result.verdicts.get(name := grade_id(cell))
         if name in master.tests and verdict and verdict.reason and not verdict.score:
-            said = [line for output in cell.outputs for line in output.get("traceback", [])]
-            cause = " ".join([*(said or [verdict.reason]), *result.flags[:1]])
+            cause = " ".join([failure_text(cell) or verdict.reason, *result.flags[:1]])
             raise CannotGrade(f"The reference solution fails the test {name}: {cause[-600:]}")
     return {name: vars(result.verdicts[name]) for name in master.tests}

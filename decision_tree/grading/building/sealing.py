@@ -4,6 +4,7 @@ import re
 
 from nbformat import NotebookNode
 
+from ...kit.plain import decode, encode
 from ...kit.seals import is_number, sealed
 from ..errors import CannotGrade
 from ..files import Files
@@ -28,7 +29,7 @@ def seal(source: NotebookNode, side_files: Files) -> None:
 
     def with_seal(call: re.Match[str]) -> str:
         title, name = call.groups()
-        number = getattr(value := solved.get(name), "tolist", lambda: value)()
+        number = decode(encode(solved.get(name)))
         if not is_number(number):
             raise CannotGrade(
                 f"by_hand checks {name}, which your solution does not set to a number."

@@ -56,6 +56,10 @@ def tags(cell: NotebookNode) -> list[str]:
     return cell.metadata.get("tags", [])
 
 
+def failure_text(cell: NotebookNode) -> str:
+    return " ".join(line for output in cell.outputs for line in output.get("traceback", []))
+
+
 def new_cell(kind: str, source: str) -> NotebookNode:
     """Like nbformat's, which spends most of its time validating."""
     code: dict[str, Any] = {"outputs": [], "execution_count": None} if kind == "code" else {}

@@ -38,6 +38,9 @@ class Master:
     models: dict[str, str] = field(
         default_factory=dict
     )  # Cells that people mark, as in the source.
+    set_aside: list[str] = field(
+        default_factory=list
+    )  # Exercises whose packaged answers do not apply.
     # For each test of an ordinary notebook, how the reference solution fared: see `in_order`.
     reference: dict[str, Any] = field(default_factory=dict)
 

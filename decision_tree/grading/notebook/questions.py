@@ -18,6 +18,13 @@ NOT_FOR_MARKERS = re.compile(
 )
 SCHEME = re.compile(r"^.*BEGIN MARK SCHEME", re.M)
 
+REGION = re.compile(r"^[^\n]*BEGIN (MARK SCHEME|HIDDEN TESTS).*?END \1[^\n]*\n?", re.M | re.S)
+# From "Rubric:" or "Marking:" on: the rest of a written solution, or of a comment in code.
+NOTES = {
+    "markdown": re.compile(r"^[# *]*(Rubric|Marking)(:|[ *]*$)(.*\n?)*", re.M),
+    "code": re.compile(r"^ *# *(Rubric|Marking)(:| *$).*\n?( *#.*\n?)*", re.M),
+}
+
 
 @dataclass
 class Question:
@@ -49,6 +56,12 @@ def questions(master: Master) -> Iterator[Question]:
                 cell.cell_type == "code",
                 {words.strip(): float(points) for points, words in ITEM.findall(model)},
             )
+
+
+def without_marking_notes(answer: NotebookNode) -> str:
+    """A solution cell as students may see it after the deadline."""
+    notes = NOTES.get(answer.cell_type, NOTES["markdown"])
+    return _tidied(ITEM.sub("", notes.sub("", REGION.sub("", answer.source))))
 
 
 def _asked_in(before: list[NotebookNode]) -> str:
