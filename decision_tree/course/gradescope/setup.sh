@@ -12,7 +12,17 @@ DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
 tools=$(mktemp -d)
 /usr/bin/python3 -m venv "$tools"
 "$tools/bin/pip" install --quiet --no-cache-dir py-rattler==0.21.0 "$(grep '^uv==' pins.txt)"
-XDG_CACHE_HOME="$tools" "$tools/bin/python" decision_tree/course/gradescope/get_python.py "$home"
+# The system's Python may be too old for the grader, but it can fetch conda-forge's.
+XDG_CACHE_HOME="$tools" "$tools/bin/python" - "$home" <<'PYTHON'
+import asyncio, sys, rattler
+
+async def install():
+    system = rattler.VirtualPackage.detect()
+    packages = await rattler.solve(["conda-forge"], ["python=3.11.17"], virtual_packages=system)
+    await rattler.install(packages, sys.argv[1], show_progress=False)
+
+asyncio.run(install())
+PYTHON
 "$tools/bin/uv" pip install --quiet --no-cache --compile-bytecode --python "$home/bin/python" \
   --constraints pins.txt --requirements requirements.txt
 rm -rf "$tools"
