@@ -177,7 +177,7 @@ slips(
         "needs_a_gain",
         {"None, np.inf": "None, 1 - np.sum(is_label.mean(axis=1) ** 2)"},
         NO_GAIN,
-        "A split that lowers the impurity not at all is passed over. It is still a split.",
+        "A split that does not lower the impurity is skipped. It is still a split.",
     ),
     (
         "search_starts_from_a_half",

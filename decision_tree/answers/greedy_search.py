@@ -179,7 +179,7 @@ bank.slip(
     "empty_side_must_stop",
     {"dim not in asked": "len(y) and dim not in asked"},
     (A([[1, 1]]), A([1]), 2),
-    "A side with no rows always stops. It may ask on, like any other.",
+    "A side with no rows always stops. It may ask another question, like any other side.",
 )
 bank.slip(
     "all_trees",

@@ -1006,7 +1006,7 @@ for name, edits, example, hint in [
         "stops_at_zero_gain",
         {"split is None:": "split is None or weighted_variance(split) > np.var(y) - 1e-9:"},
         (A([[0.0], [0.0], [1.0], [1.0]]), A([0, 1, 0, 1])),
-        "The tree stops where the best split lowers the variance not at all. The rules say to go on.",
+        "The tree stops where the best split does not lower the variance. The rules say to go on.",
     ),
     (
         "splits_equal_targets",

@@ -403,7 +403,7 @@ bank.slip(
     "demands_a_gain",
     {"None, np.inf": "None, impurity(y)"},
     NO_GAIN,
-    "A split that lowers the impurity not at all is passed over. It may still be the best one.",
+    "A split that does not lower the impurity is skipped. It may still be the best one.",
 )
 bank.slip(
     "best_split",
@@ -627,7 +627,7 @@ bank.slip(
     "stops_at_zero_gain",
     {"if split is None:": "if split is None or weighted_impurity(split) > impurity(y) - 1e-9:"},
     (A([[0.0]] * 3 + [[1.0]] * 3), A([0, 1, 1] * 2)),
-    "The tree stops where the best split lowers the impurity not at all. The rules say to go on.",
+    "The tree stops where the best split does not lower the impurity. The rules say to go on.",
 )
 bank.slip(
     "build_tree",

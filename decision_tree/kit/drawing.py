@@ -27,6 +27,7 @@ class Box:
     x: float
     level: int
     children: list[Box]
+    note: str = ""
 
     def __iter__(self) -> Iterator[Box]:
         yield self
@@ -39,14 +40,18 @@ def draw(
     columns: Sequence[str] | None = None,
     ax: Axes | None = None,
     highlight: Leaf | None = None,
+    notes: Sequence[str] = (),
 ) -> None:
     """Draw `tree`, naming its `columns`, with a thick line down to the leaf `highlight`.
 
-    A name that ends in "?" marks a yes/no column, in which 1 means yes.
+    A name that ends in "?" marks a column of 0s and 1s, whose branches show those values.
+    `notes` adds a line to each box, in this order: a node, its left subtree, its right subtree.
     """
     import matplotlib.pyplot as plt
 
     root = _lay_out(tree, columns, count())
+    for box, note in zip(root, notes):
+        box.note = f"\n{note}"
     _paint(root, ax or plt.figure(figsize=_size(root)).add_axes((0, 0, 1, 1)), highlight)
 
 
@@ -69,7 +74,7 @@ def _lay_out(
         raise TypeError(f"A tree is made of Leaf, BinaryNode and CategoryNode, not of {node!r}.")
     text = f"column {node.dim}" if columns is None else str(columns[node.dim])
     if isinstance(node, BinaryNode) and node.pos == 0.5 and text.endswith("?"):
-        branches = {"no": node.left, "yes": node.right}
+        branches = {"0": node.left, "1": node.right}
     elif isinstance(node, BinaryNode):
         text, branches = f"{text}\n≤ {node.pos:.6g}?", {"yes": node.left, "no": node.right}
     else:
@@ -85,7 +90,7 @@ def _short(value: Any) -> str:
 
 
 def _size(root: Box) -> tuple[float, float]:
-    letters = max(len(line) for box in root for line in box.text.split("\n"))
+    letters = max(len(line) for box in root for line in (box.text + box.note).split("\n"))
     # The answers on neighbouring lines are only half a slot apart.
     letters = max(letters, 2 * max(len(box.answer) for box in root))
     slot = max(0.9, 0.06 * letters + 0.2)
@@ -101,7 +106,7 @@ def _paint(root: Box, ax: Axes, highlight: Leaf | None) -> None:
         on_path = any(below.node is highlight for below in box)
         frame = {"boxstyle": "round,pad=0.4", "lw": 2.2 if on_path else 0.8, "ec": "#333"}
         fill = tints[box.text] if isinstance(box.node, Leaf) else "white"
-        ax.text(box.x, -box.level, box.text, size=9, bbox=frame | {"fc": fill}, **style)
+        ax.text(box.x, -box.level, box.text + box.note, size=9, bbox=frame | {"fc": fill}, **style)
         for child in box.children:
             taken = any(below.node is highlight for below in child)
             line: dict[str, Any] = {"c": "black", "lw": 3} if taken else {"c": "#888", "lw": 1}

@@ -1,9 +1,11 @@
+import builtins
 import getpass
 import re
 
 from helpers import auto_scores, make_course, master_of, ours, records, submit, with_exchange
 from playwright.sync_api import expect
 
+from decision_tree import slider
 from decision_tree.course.made_up import filled_in
 
 TYPED = {
@@ -125,3 +127,14 @@ def test_our_pages_work_offline_on_a_phone_and_run_no_script(page, tmp_path):
     above, below = (page.locator("mfrac mn").nth(n).bounding_box() for n in (0, 1))
     assert above["y"] < below["y"] and page.locator("math").count() == 2
     assert not events
+
+
+def test_each_slider_turns_its_own_pictures_offline(page, monkeypatch):
+    players = []
+    monkeypatch.setattr(builtins, "display", players.append, raising=False)
+    for _ in range(2):
+        slider(lambda figure, inches: figure.set_figwidth(inches), [1, 2, 3])
+    page.set_content("".join(player._repr_html_() for player in players))
+    page.get_by_label("Move the slider").last.press("End")
+    expect(page.locator("img").last).to_have_js_property("naturalWidth", 270)
+    expect(page.locator("img").first).to_have_js_property("naturalWidth", 90)

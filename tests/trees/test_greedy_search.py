@@ -117,8 +117,14 @@ def test_the_rule_names_a_fault_in_any_strange_result():
     assert is_every_tree([first, second, first], X, y, 1) and is_every_tree([second], X, y, 1)
 
 
-def test_a_yes_no_column_is_drawn_as_its_question_with_no_on_the_left():
+def test_a_flag_is_drawn_with_0_on_the_left_and_each_note_in_its_box():
     ax = Figure().add_subplot()
-    dt.draw(BinaryNode(0, 0.5, Leaf("flop"), Leaf("hit")), ["star?"], ax=ax)
+    dt.draw(BinaryNode(0, 0.5, Leaf("flop"), Leaf("hit")), ["star?"], ax=ax, notes="abc")
     left_to_right = sorted(ax.texts, key=lambda text: text.get_position()[0])
-    assert [text.get_text() for text in left_to_right] == ["flop", "no", "star?", "yes", "hit"]
+    assert [text.get_text() for text in left_to_right] == [
+        "flop\nb",
+        "0",
+        "star?\na",
+        "1",
+        "hit\nc",
+    ]

@@ -61,6 +61,6 @@ def _frame(draw: Callable[[Figure, Any], object], value: Any, figsize: tuple[flo
     full, small = io.BytesIO(), io.BytesIO()
     figure.savefig(full, format="tiff", dpi=90, facecolor="white")
     # With a palette, a frame takes under half the room in the saved notebook.
-    picture = Image.open(full).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE)
+    picture = Image.open(full).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
     picture.save(small, format="png")
     return f"data:image/png;base64,{base64.b64encode(small.getvalue()).decode()}"
