@@ -30,7 +30,7 @@ def test_there_is_a_picture_for_each_value_and_no_address(html):
     assert 'max="2"' in html and "http" not in re.sub(r"base64,[^\" ]+", "", html)
 
 
-def test_feedback_keeps_the_first_picture_alone(html):
+def test_a_graded_notebook_keeps_the_first_picture_alone(html):
     kept = sanitize_html(html)
     assert colours_in(kept) == [COLOURS["red"]] and "input" not in kept
 

@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# A viewer that removes scripts, such as a feedback page, still shows the first picture.
+# A viewer that removes scripts, such as Formgrader, still shows the first picture.
+# JupyterLab would take the focus after a click, and the arrow keys with it.
 PLAYER = """<div>
 <label style="display: flex; align-items: center; gap: 1em; margin: 0.5em 0">Move the slider:
 <input type="range" min="0" max="{last}" value="0" autocomplete="off" style="width: 20em"
+ data-lm-suppress-shortcuts onclick="this.focus()"
  oninput="const picture = this.closest('div').querySelector('img');
  picture.src = picture.dataset.frames.split(' ')[this.value]"></label>
 <img alt="The picture for the slider's position" style="max-width: 100%" src="{first}"
