@@ -1,16 +1,23 @@
+import importlib
 import pickle
+import pkgutil
 
 import numpy as np
 import pytest
 
-from decision_tree import BinaryNode, CategoryNode, Leaf, check
+from decision_tree import BinaryNode, CategoryNode, Leaf, check, hidden
 from decision_tree.hidden import specifications
 from decision_tree.kit.calls import evaluate
 from decision_tree.kit.compare import same
 from decision_tree.kit.failures import CheckFailed
 from decision_tree.specification import Specification, equal_chances
 
-EVERY = {name: s for name, s in vars(specifications).items() if isinstance(s, Specification)}
+EVERY = {
+    f"{module.name}.{name}": value
+    for module in pkgutil.iter_modules(hidden.__path__)
+    for name, value in vars(importlib.import_module(f"{hidden.__name__}.{module.name}")).items()
+    if isinstance(value, Specification)
+}
 
 
 @pytest.mark.parametrize("name", EVERY)
