@@ -87,7 +87,7 @@ def test_file_modes_are_not_trusted_where_a_folder_is_open(buildah, folder):
     assert "could enter /srv/open" in said and "could write in /tmp" in said
 
 
-@pytest.mark.parametrize(("words", "page"), [("lab", "JupyterLab"), ("mark warmup", "marking")])
+@pytest.mark.parametrize(("words", "page"), [("lab", "JupyterLab"), ("mark warmup", "<title>Mark")])
 def test_jupyter_opens_and_needs_its_token(buildah, folder, words, page):
     buildah(*command(folder, "grade", "warmup"))
     with socket.socket() as free:
