@@ -17,6 +17,7 @@ from decision_tree.course.build import ready_to_grade
 from decision_tree.course.export import write_csv
 from decision_tree.course.handing_back import hand_back
 from decision_tree.course.people.filling import Options
+from decision_tree.course.people.people import People
 from decision_tree.course.report import write_report
 
 from .classes import make_class, notebooks
@@ -53,7 +54,7 @@ def main(students: int) -> None:
         with stopwatch("grade"):
             grade(course, "warmup")
         with stopwatch("report"), course.store() as store:
-            write_report(store.assignment("warmup"), store.records("warmup"), {})
+            write_report(store.assignment("warmup"), store.records("warmup"), People(store))
         with course.store() as store:
             store.db.query(Grade).filter_by(needs_manual_grade=True).update(
                 {"manual_score": 1, "needs_manual_grade": False}

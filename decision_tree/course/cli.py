@@ -269,6 +269,7 @@ def _grade(course: "Course", name: str, download: Path | None) -> "Summary":
     from .people.groups import with_members
     from .people.people import People
     from .report import write_report
+    from .shared_ids import shared_ids
     from .similar.writing import write_similar
     from .summary import describe, late_notes
 
@@ -289,7 +290,8 @@ def _grade(course: "Course", name: str, download: Path | None) -> "Summary":
         people = People(marks.store)
         everyone = with_members(summary.records, people, name)
         pairs = write_similar(assignment, summary.records, people.groups(name))
-        report = write_report(assignment, everyone, people.missing(everyone))
+        report = write_report(assignment, everyone, people)
+        shared = shared_ids(summary.records, people.groups(name))
     say([*summary.notes, *late_notes(summary.records.values(), assignment.settings.time_zone)])
     say(
         f"{student}: Earlier work is in {_shown(kept)}."
@@ -297,7 +299,7 @@ def _grade(course: "Course", name: str, download: Path | None) -> "Summary":
         if record.problem and (kept := assignment.submission(student).originals).exists()
     )
     say([f"Pairs with similar work, which the report shows: {pairs}."] * bool(pairs))
-    say([*describe(name, summary), f"Report, with links to the feedback: {_shown(report)}"])
+    say([*describe(name, summary, shared), f"Report, with links to the feedback: {_shown(report)}"])
     return summary
 
 

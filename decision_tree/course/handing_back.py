@@ -166,7 +166,7 @@ class Part:
             rows.setdefault(student, []).append(row)
         update_feedback(assignment, self.own)
         zip_feedback(assignment, self.records, rows if self.column else None, feedback)
-        write_report(assignment, self.records, self.people.missing(self.records))
+        write_report(assignment, self.records, self.people)
         yield from self.notes
         yield from (f"Late penalty: {r.student}. {r.lateness}" for r in records if r.penalty)
         yield from late_notes(records, assignment.settings.time_zone)

@@ -50,8 +50,12 @@ def write_download(path: Path, course: Path, master: Master) -> None:
     path.parent.mkdir(exist_ok=True)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, (user, (given, family)) in enumerate(STUDENTS.items()):
+            own_id = master.options.get("own_id")
+            typed = {own_id: f"{own_id} = {user - (number == 13)}"} if own_id else {}  # One pair.
             notebook = (
-                master.released if number == 7 else filled_in(master, pick_answers(rng, bank))
+                master.released
+                if number == 7
+                else filled_in(master, pick_answers(rng, bank), typed)
             )
             name, content = _messed_up(number, f"{master.name}.ipynb", notebook)
             late = "LATE_" if number in (5, 20) else ""

@@ -16,28 +16,28 @@ from ..grading.notebook.cells import exercise_of
 from ..grading.notebook.master import Master
 from ..grading.notebook.questions import questions
 from ..grading.notebook.verdicts import title
+from .people.people import People
+from .shared_ids import HEADING, shared_ids
 from .similar.writing import listed
 
 BANDS = 10
 Records = Mapping[str, SubmissionRecord]
 
 
-def write_report(assignment: Assignment, records: Records, missing: Mapping[str, str]) -> Path:
+def write_report(assignment: Assignment, records: Records, people: People) -> Path:
     path = assignment.course / "reports" / f"{assignment.name}.html"
-    write_whole(path, render_report(assignment, records, missing).encode(errors="replace"))
+    write_whole(path, render_report(assignment, records, people).encode(errors="replace"))
     return path
 
 
 def render_report(
     assignment: Assignment,
     records: Records,
-    missing: Mapping[str, str],
+    people: People,
     work: Mapping[tuple[str, str], str] | None = None,
 ) -> str:
-    """`missing` has the name of each student who has handed in nothing.
-
-    For the live page, `work` has Formgrader's address for each student and notebook.
-    """
+    """For the live page, `work` has Formgrader's address for each student and notebook."""
+    missing, shared = people.missing(records), shared_ids(records, people.groups(assignment.name))
     everyone = list(records.values())
     graded = [record for record in everyone if not record.problem]
     folder = os.path.relpath(assignment.submission("\1").feedback, assignment.course / "reports")
@@ -69,7 +69,7 @@ def render_report(
         graded=graded,
         points=assignment.points,
         median=statistics.median([record.so_far for record in graded] or [0]),
-        attention=_attention(everyone)
+        attention=_attention(everyone, shared)
         | {"Nothing handed in": [(SubmissionRecord(*who), "") for who in missing.items()]},
         bands=_bands(graded, assignment.points),
         checks=_pass_rates(graded, [*assignment.masters.values()]),
@@ -96,11 +96,14 @@ def hints(record: SubmissionRecord) -> dict[str, str]:
     return {exercise_of(cell): verdict.hint for cell, verdict in verdicts if verdict.hint}
 
 
-def _attention(records: list[SubmissionRecord]) -> dict[str, list[tuple[SubmissionRecord, str]]]:
+def _attention(
+    records: list[SubmissionRecord], shared: Mapping[str, str]
+) -> dict[str, list[tuple[SubmissionRecord, str]]]:
     reasons: dict[str, Callable[[SubmissionRecord], object]] = {
         "Not graded": lambda s: s.problem,
         "Nothing attempted": lambda s: _is_untouched(s) and "It may be the wrong file, or unsaved.",
         "Flagged": lambda s: " ".join(s.flags),
+        HEADING: lambda s: shared.get(s.student),
         "Awaiting marking": lambda s: (
             not s.problem
             and ", ".join(

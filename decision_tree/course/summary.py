@@ -1,9 +1,10 @@
 """What the commands print about a class."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from ..grading.gradebook.records import SubmissionRecord
 from .batch import Summary
+from .shared_ids import HEADING
 
 
 def status(record: SubmissionRecord) -> str:
@@ -17,12 +18,13 @@ def late_notes(records: Iterable[SubmissionRecord], time_zone: str) -> Iterator[
         yield "The LMS's times bring no late penalty until you set Grading.time_zone."
 
 
-def describe(assignment: str, summary: Summary) -> Iterator[str]:
+def describe(assignment: str, summary: Summary, shared_ids: Mapping[str, str]) -> Iterator[str]:
     records = summary.records.values()
     graded = [record for record in records if not record.problem]
     sections = {
         "Repaired": {s.student: s.repairs for s in graded if s.repairs},
         "For review": {s.student: s.flags for s in graded if s.flags},
+        HEADING: {student: [said] for student, said in shared_ids.items()},
         "Late penalties": {s.student: s.penalty_notes for s in graded if s.penalty},
         "Not graded": {s.student: [s.problem] for s in records if s.problem},
     }

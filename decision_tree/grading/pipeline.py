@@ -11,10 +11,12 @@ from .errors import CannotGrade, NotGraded, OutOfTime, cpu_limit
 from .files import Files, write_files
 from .intake.folders import read_folder
 from .intake.taking_in import TakenIn, take_in
+from .judge.figures import fall_back_on_saved
 from .judge.flags import review
 from .judge.in_order import judge_in_order
 from .judge.judged import judge_apart
 from .judge.marked import PICTURES, answers_to_mark, marker_verdicts, work_digests
+from .judge.own_id import own_id
 from .judge.student_process import StudentProcess
 from .notebook.cells import NOTES_ID, new_cell
 from .notebook.master import Master
@@ -70,8 +72,10 @@ def grade_one(assignment: Assignment, master: Master, work: TakenIn) -> tuple[No
     repaired = repair(work.notebook(master), master)
     with StudentProcess(assignment, repaired, work.files) as student:
         student.run_cells()
+        typed = own_id(student)
         verdicts = judge_apart(student) if master.judged else judge_in_order(student)
     verdicts, flags = review(student, verdicts)
+    fall_back_on_saved(repaired)
     result = Result(
         fingerprint=assignment.fingerprint(work.files),
         graded_by=assignment.grader_digest,
@@ -81,5 +85,6 @@ def grade_one(assignment: Assignment, master: Master, work: TakenIn) -> tuple[No
         work=work_digests(repaired, work.notebook(master), student.own_modules),
         answers=answers_to_mark(repaired, work.files),
         unanswered=repaired.unanswered,
+        own_id=typed,
     )
     return repaired.notebook(notes=[*result.repairs, *result.flags]), result

@@ -10,6 +10,7 @@ from .datasets import (
     load_weather,
 )
 from .drawing import draw
+from .ids import plain_id
 from .nodes import BinaryNode, CategoryNode, Leaf, Tree
 from .notebook import experiment, in_notebook, set_up
 from .plots import draw_path, draw_regions
@@ -38,6 +39,7 @@ __all__ = [
     "load_threats",
     "load_weather",
     "midpoint",
+    "plain_id",
     "print_rules",
     "same_rules_as",
     "set_up",

@@ -214,3 +214,21 @@ def test_code_and_tasks_are_marked_and_jupyter_guards_the_page(page, lab, tmp_pa
     page.context.clear_cookies()
     page.goto(f"{address[0]}decision-tree/own/report")
     assert "/login" in page.url
+
+
+def test_an_answer_is_shown_with_its_students_own_figures(page, lab, tmp_path):
+    course = make_course(tmp_path / "course")
+    cells = [
+        instructor_cell("solution", "size", "### BEGIN SOLUTION\nsize = 1\n### END SOLUTION"),
+        instructor_cell("locked", "table", "print('twice is', 2 * size)"),
+        instructor_cell("written", "why", "### BEGIN SOLUTION\nBecause.\n### END SOLUTION", 1),
+    ]
+    write_source(course, "own", cells, shown_with={"why": ["table", "gone"]})
+    assert "names gone, which is no cell's id" in ours(course.root, "build", "own")
+    for student, size in [("ada", 21), ("bao", 4)]:
+        sources = {"size": f"size = {size}", "why": "See my table."}
+        submit(course, "own", student, filled_in(master_of(course, "own"), sources=sources))
+    ours(course.root, "grade", "own")
+    open_page(page, lab(course.root), "Ann", "&student=ada", "own")
+    expect(page.locator("#answer .figures")).to_contain_text("twice is 42")
+    expect(page.locator("#whose")).not_to_contain_text("identical")

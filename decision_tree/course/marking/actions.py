@@ -127,12 +127,15 @@ class Actions:
             with cpu_limit(SECONDS):
                 notebook = read_own_notebook(folder / f"{question.notebook}.ipynb")
                 cells = [cell for cell in notebook.cells if cell.id in answer["cells"]]
-                return _parts().answer(cells, folder, was and _changes(was, answer["text"]))
+                origins = answer.get("figure_cells", {})
+                figures = [(origins[c.id], c) for c in notebook.cells if c.id in origins]
+                changes = was and _changes(was, answer["text"])
+                return _parts().answer(cells, folder, changes, figures)
         except (
             Exception,
             OutOfTime,
         ):  # The markdown and formula parsers can choke on students' text.
-            return _parts().plain(answer["text"])
+            return _parts().plain(f"{answer['text']}\n\n{answer.get('figures', '')}".strip())
 
     def _names(self, batch: list[State]) -> str:
         student, ids = api.Student, [state.student for state in batch[:MOST_NAMES]]

@@ -14,7 +14,7 @@ from ...grading.files import write_whole
 from ..export import write_csv
 from ..lms.sheets import LARGEST_SHEET_MB, readings
 
-WIDTHS = {"answer": 90, "comment": 45, "id": 20, "question": 24}
+WIDTHS = {"answer": 90, "figures": 70, "comment": 45, "id": 20, "question": 24}
 
 
 def write_table(path: Path, rows: list[list], guide: list[list]) -> None:

@@ -59,6 +59,7 @@ def write_out(desk: Desk, path: Path, markers: list[str]) -> Iterator[str]:
                     question.points,
                     None,
                     book.record(states[0])["entry"]["comment"] or None,
+                    answer.get("figures"),
                 ]
             )
         items = "\n".join(f"({item.points:g}) {item.words}" for item in book.rubric().items)
@@ -67,9 +68,16 @@ def write_out(desk: Desk, path: Path, markers: list[str]) -> Iterator[str]:
         raise CannotGrade("No answer awaits marking.")
     for number, (marker, each) in enumerate(paths.items()):
         share = rows[len(rows) * number // len(paths) : len(rows) * (number + 1) // len(paths)]
-        write_table(each, [COLUMNS, *([*row, marker or None] for row in share)], guide)
+        table = [[*row, marker or None, figures] for *row, figures in share]
+        write_table(each, _with_figures_beside([[*COLUMNS, "figures"], *table]), guide)
         yield f"Wrote {each}: {len(share)} answers, of {sum(row[2] for row in share)} students."
     yield "Markers fill in points and comment. Bring each file back with --from."
+
+
+def _with_figures_beside(table: list[list]) -> list[list]:
+    """Move the last column next to the answers, or drop it if no answer has figures."""
+    place, is_used = COLUMNS.index("answer") + 1, any(row[-1] for row in table[1:])
+    return [[*row[:place], *row[-1:] * is_used, *row[place:-1]] for row in table]
 
 
 @dataclass

@@ -33,7 +33,7 @@ def report(course: Course, name: str, formgrader: str) -> str:
         work = {
             (student, notebook): f"{formgrader}/submissions/{id}/" for student, notebook, id in rows
         }
-        return render_report(assignment, records, people.missing(records), work)
+        return render_report(assignment, records, people, work)
 
 
 def feedback(course: Course, name: str, student: str, notebook: str) -> str:

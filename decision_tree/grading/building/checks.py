@@ -36,10 +36,18 @@ def check_assignment(assignment: Assignment, graded: set[str]) -> Iterator[str]:
     for master in masters:
         if changed := ", ".join(name for name in master.set_aside if name not in own.replaces):
             yield f"Set aside the packaged answers and hints for {changed}: your solution differs."
+        yield from _unknown_cells(master)
         master.reference = _run_reference(assignment, master) if master.is_python else {}
         for name, verdict in master.reference.items():
             if (score := verdict["score"]) < (points := master.points[name]):
                 yield f"Your own solution earns only {score:g} of the {points:g} points of {name}."
+
+
+def _unknown_cells(master: Master) -> Iterator[str]:
+    shown = master.shown_with
+    named = {master.options.get("own_id", ""), *shown}.union(*shown.values())
+    for name in sorted(named - {"", *map(grade_id, master.full.cells)}):
+        yield f"The metadata of {master.name}.ipynb names {name}, which is no cell's id."
 
 
 def check_stripped(name: str, text: str) -> None:

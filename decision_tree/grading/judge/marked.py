@@ -10,6 +10,7 @@ from ..notebook.cells import grade_id, role, squeezed
 from ..notebook.master import is_marked_by_hand
 from ..notebook.verdicts import Verdict, title
 from ..repair.rebuilding import Repaired
+from .figures import as_text, origin
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif")
 LONGEST_TEXT = 20_000
@@ -71,7 +72,19 @@ def answers_to_mark(repaired: Repaired, files: Files) -> dict[str, dict]:
                     "![" in text and pictures,
                 ),
             }
+            _add_figures(found[grade_id(cell)], repaired, grade_id(cell))
     return found
+
+
+def _add_figures(answer: dict, repaired: Repaired, name: str) -> None:
+    """The same words about other figures are another answer."""
+    named = repaired.master.shown_with.get(name, [])
+    places = [place for place, cell in enumerate(repaired.cells) if grade_id(cell) in named]
+    cells = [c for p in places for c in _with_added(repaired, p) if c.cell_type == "code"]
+    if cells := [cell for cell in cells if cell.outputs or grade_id(cell)]:
+        answer["figure_cells"] = {cell.id: origin(cell) for cell in cells}
+        answer["figures"] = "\n\n".join(f"{origin(c)}:\n{as_text(c)}" for c in cells)[:LONGEST_TEXT]
+        answer["key"] = digest(answer["key"], [_shown(o) for cell in cells for o in cell.outputs])
 
 
 def _with_added(repaired: Repaired, place: int) -> list[NotebookNode]:

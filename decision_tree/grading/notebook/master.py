@@ -13,6 +13,7 @@ from nbgrader.utils import is_grade, is_task
 from ..runner.statements import DEFINITIONS
 from .cells import (
     OURS,
+    SKIP,
     defined_functions,
     grade_id,
     imports,
@@ -22,6 +23,7 @@ from .cells import (
     role,
     squeezed,
     statements,
+    tags,
 )
 
 
@@ -69,11 +71,16 @@ class Master:
         declared = self.options.get("prerequisites", {}).get(name, [])
         return [other for other in declared if other != name]
 
+    @property
+    def shown_with(self) -> dict[str, list[str]]:
+        """For an answer that people mark, the cells whose outputs they see beside it."""
+        return self.options.get("shown_with", {})
+
     @functools.cached_property
     def answers(self) -> list[str]:
-        """The names that the solution cells of a judged notebook define."""
+        """The names that the solution cells of a judged notebook define, if grading runs them."""
         cells = [c for c in self.full.cells if role(c) == "answer" and c.cell_type == "code"]
-        return [grade_id(cell) for cell in cells if self.judged]
+        return [grade_id(cell) for cell in cells if self.judged and SKIP not in tags(cell)]
 
     @functools.cached_property
     def functions(self) -> list[str]:
@@ -99,7 +106,8 @@ class Master:
 
     @functools.cached_property
     def libraries(self) -> set[str]:
-        code = [cell.source for cell in self.released.cells if cell.cell_type == "code"]
+        run = [cell for cell in self.released.cells if SKIP not in tags(cell)]
+        code = [cell.source for cell in run if cell.cell_type == "code"]
         return {
             module for source in code for s in statements(source) for module in imports(s).values()
         }

@@ -53,6 +53,7 @@ class Result:
     work: dict[str, str] = field(default_factory=dict)  # A digest of what each score is for.
     unanswered: list[str] = field(default_factory=list)
     answers: dict[str, dict] = field(default_factory=dict)  # See `marked.answers_to_mark`.
+    own_id: str | None = None  # See `judge.own_id`.
     # A marker's comments on work that has changed since, by cell.
     earlier_comments: dict[str, str] = field(default_factory=dict)
 

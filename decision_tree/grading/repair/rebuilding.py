@@ -35,6 +35,7 @@ class Repaired:
     added: set[str]  # The ids of the cells that the student made.
     unanswered: list[str]
     maybe_elsewhere: list[str]  # Blank answers for a marker, which other cells may hold.
+    saved: dict[str, list[NotebookNode]]  # The student's outputs of locked cells that markers see.
 
     def notebook(self, notes: list[str]) -> NotebookNode:
         """Headed with `notes` for staff. Formgrader shows that cell, and feedback does not."""
@@ -62,6 +63,7 @@ class Rebuilder:
         self.rebuilt = {place: from_dict(cell) for place, cell in enumerate(self.master.full.cells)}
         self.extra: list[tuple[float, NotebookNode]] = []
         self.strays: list[NotebookNode] = []
+        self.saved: dict[str, list[NotebookNode]] = {}
 
     def rebuild(self) -> Repaired:
         released = self.master.released.cells
@@ -85,6 +87,7 @@ class Rebuilder:
         cells, moved = in_working_order(self.rebuilt, self.positions, own, self.master)
         if moved:
             self.notes.append("Moved the instructor's cells, since cells had been reordered.")
+        self._skip_sequels(cells, added)
         for number, cell in enumerate(cells):
             cell.id = f"cell-{number}"
         return Repaired(
@@ -93,7 +96,21 @@ class Rebuilder:
             self.notes,
             {cell.id for cell in added.values()},
             *self._blank_answers(),
+            self.saved,
         )
+
+    def _skip_sequels(self, cells: list[NotebookNode], added: dict[float, NotebookNode]) -> None:
+        """Cells added below a skipped answer need its variables. They too keep their outputs."""
+        saved = {id(cell): self.own[n].get("saved_outputs") for n, cell in added.items()}
+        is_sequel = False
+        for cell in cells:
+            if id(cell) not in saved:
+                is_sequel = role(cell) == "answer" and SKIP in tags(cell)
+            elif is_sequel and cell.cell_type == "code" and not self._may_be_needed(cell.source):
+                cell.metadata.tags, cell.outputs = [SKIP], sanitize_outputs(saved[id(cell)])
+
+    def _may_be_needed(self, source: str) -> bool:
+        return bool(defined_functions(source) or defined_names(source) & {*self.master.answers})
 
     def _keep(self, place: int, original: NotebookNode, copies: list[int]) -> None:
         """An unlocked cell is the student's to change or delete."""
@@ -113,6 +130,8 @@ class Rebuilder:
             self.notes.append(f"Dropped the extra copies of {name}.")
         if SKIP in tags(original):
             self.rebuilt[place].outputs = sanitize_outputs(self.cells[copies[0]].saved_outputs)
+        elif any(name in names for names in self.master.shown_with.values()):
+            self.saved[name] = sanitize_outputs(self.cells[copies[0]].saved_outputs)
         for number in copies:
             if not is_untouched(cell := self.cells[number], original):
                 added = additions(cell, original, self._taken_names, {*self.master.answers})
@@ -159,6 +178,8 @@ class Rebuilder:
         if kind == "code":
             wanted = defined_names(self.master.solutions[name])
             chosen = max(found, key=lambda n: (bool(defined_names(found[n].source) & wanted), n))
+            if SKIP in tags(original):
+                self.rebuilt[place].outputs = sanitize_outputs(found[chosen].get("saved_outputs"))
             source = found.pop(chosen).source
             self.own |= {n: new_cell("code", cell.source) for n, cell in found.items()}
             self.positions[place], self.rebuilt[place].source = chosen, source
