@@ -20,7 +20,8 @@ from decision_tree.grading.notebook.cells import exercise_of
 from decision_tree.grading.notebook.master import Master
 
 ROOT = Path(__file__).parents[1]
-# For each assignment, the mutants that break no stated rule, each with the reason.
+# For each assignment, the mutants that break no stated rule, each with the reason. An exercise's
+# name alone stands for all of its survivors, where any function that scores well enough is right.
 HARMLESS = Path(__file__).with_name("harmless_mutants")
 
 
@@ -96,7 +97,7 @@ def main(assignments: tuple[str, ...]) -> None:
             count, alive = survivors(course, master)
             listed = HARMLESS / f"{assignment}.toml"
             harmless = tomllib.loads(listed.read_text()) if listed.exists() else {}
-            new = [mutant for mutant in alive if mutant not in harmless]
+            new = [m for m in alive if not {m, m.partition(":")[0]} & harmless.keys()]
             print(
                 f"{assignment}: {count} mutants, {count - len(alive)} lose marks, {len(alive) - len(new)} harmless"
             )

@@ -54,6 +54,9 @@ WRONG = {
     "uneven": ("forests", "bootstrap", {"rng.integers(0, n_rows, size=n_rows)": "rng.integers(0, 2 * n_rows + 1, n_rows) % n_rows"}, ""),
     "neighbours": ("forests", "random_tree", {"rng.choice(X.shape[1], size=n_columns, replace=False)": "(rng.integers(X.shape[1]) + np.arange(n_columns)) % X.shape[1]"}, ""),
     "by sum": ("forests", "vote", "def vote(predictions): return (2 * predictions.sum(axis=0) > len(predictions)) * 1", "0 and 1"),
+    "fills in place": ("project", "fill_gaps", {"return np.where(np.isnan(X_new), medians, X_new)": "X_new[:] = np.where(np.isnan(X_new), medians, X_new)\n    return X_new"}, ""),
+    "grid": ("project", "best_threshold", {"*np.unique(risks)": "*np.arange(-10, 40, 0.05)"}, ""),
+    "one fold only": ("project", "cross_validate", {"X[~held_out], y[~held_out]": "X[held_out], y[held_out]"}, ""),
 }  # fmt: skip
 
 

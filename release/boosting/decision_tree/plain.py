@@ -13,6 +13,7 @@ import numpy as np
 
 from .nodes import BinaryNode, CategoryNode, Leaf
 from .splits import Split
+from .spy import Spy
 
 MOST_ITEMS = 200_000
 LARGEST_ARRAY = 2_000_000
@@ -30,7 +31,7 @@ class Unknown:
 
 
 RECORDS: dict[str, Any] = {
-    kind.__name__: kind for kind in (Leaf, BinaryNode, CategoryNode, Split, Unknown)
+    kind.__name__: kind for kind in (Leaf, BinaryNode, CategoryNode, Split, Spy, Unknown)
 }
 
 

@@ -19,6 +19,7 @@ from .failures import TooSlow
 from .nodes import BinaryNode, CategoryNode, Leaf, Node
 from .plain import decode, encode, parts
 from .splits import Split, split_generator
+from .spy import Spy
 
 # Makes each call, and gives its result or its error. It stops after a call that takes too long.
 Run = Callable[[Sequence[str]], list[Any]]
@@ -61,7 +62,7 @@ def _split_code(split: Split) -> str:
 
 def evaluate(code: str, name: str, function: Callable[..., Any]) -> Any:
     """Run `code` with the names that every notebook imports, and with `function` as `name`."""
-    tools = (Counter, Leaf, BinaryNode, CategoryNode, split_generator, globals_read)
+    tools = (Counter, Leaf, BinaryNode, CategoryNode, Spy, split_generator, globals_read)
     return eval(code, {tool.__name__: tool for tool in tools} | {"np": np, name: function})
 
 

@@ -147,3 +147,11 @@ def by_hand(name: str, answer: Any, seal: str = "") -> None:
         )
     hint = by_hand_hint(name, answer, released(notebook.name))
     raise CheckFailed(f"{name} is {show(answer)}, which is {said}" + f"\nHint: {hint}" * bool(hint))
+
+
+def is_a_share(name: str, answer: Any) -> None:
+    """For a number that differs between students, which only grading can work out."""
+    if (answer := decode(encode(answer))) is None:
+        raise not_attempted(name)
+    if not (is_number(answer) and 0 < answer < 1):
+        raise CheckFailed(f"{name} is {show(answer)}; expected one number between 0 and 1.")
