@@ -12,6 +12,7 @@ bank = Bank()
 A = np.array
 LINE = A([[0.0], [1.0], [2.0]])
 STUMP = BinaryNode(0, 1.0, Leaf(-1.0), Leaf(3.0))
+ONLY_STUMPS = "Every tree is a stump. Grow each one with `max_depth` as its limit."
 
 
 def slips(exercise: str, example: tuple, **entries: tuple[str, str, str]) -> None:
@@ -149,6 +150,11 @@ slips(
     ),
     wrong_sign=("y - start", "start - y", "A residual is the target minus the prediction."),
     no_limit=("residuals, max_depth", "residuals", "Pass `max_depth` on to each tree."),
+)
+slips(
+    "boost",
+    (LINE, A([0.0, 2.0, 10.0]), 1, 0.5, 2),
+    only_stumps=("residuals, max_depth", "residuals, 1", ONLY_STUMPS),
 )
 
 
@@ -388,4 +394,14 @@ slips(
         "The tree is added to the probabilities. Add it to the scores.",
     ),
     no_rate=("rate * ", "", "The scores move by the whole tree. Multiply it by `rate`."),
+)
+slips(
+    "boost_classifier",
+    (np.arange(5.0)[:, None], A([0, 1, 1, 0, 0]), 1, 0.5, 2),
+    only_stumps=("y - p, max_depth", "y - p, 1", ONLY_STUMPS),
+)
+slips(
+    "boost_classifier",
+    (np.arange(5.0)[:, None], A([0, 1, 1, 0, 0]), 1, 0.5, 1),
+    no_limit=("y - p, max_depth", "y - p", "Pass `max_depth` on to each tree."),
 )
