@@ -5,6 +5,8 @@ import re
 import nbformat
 import pytest
 from helpers import (
+    ASSIGNMENTS,
+    ROOT,
     auto_scores,
     cell_of,
     edit_source,
@@ -20,6 +22,7 @@ from helpers import (
 
 from decision_tree.course.made_up import filled_in
 from decision_tree.grading.files import trusted_files
+from decision_tree.grading.notebook.cells import role
 from decision_tree.grading.notebook.questions import without_marking_notes
 
 BANK = "import numpy as np\nfrom decision_tree.answers import Bank\n"
@@ -134,6 +137,14 @@ def test_the_generated_solution_can_be_posted(tmp_path):
     assert "np.fromiter(counts.values()" in text and "The pure side of" in text
     assert text.count("✓ impurity") == 4
     assert not re.search(r"HIDDEN|heldout|solutions\.|Rubric|\(0\.5\) [A-Z]|BEGIN", text)
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_our_model_answers_speak_to_markers_only_under_the_rubric(name):
+    cells = nbformat.read(ROOT / f"source/{name}/{name}.ipynb", 4).cells
+    for cell in (c for c in cells if role(c) == "answer" and c.cell_type == "markdown"):
+        posted = without_marking_notes(cell)
+        assert len(posted) > 50 and not re.search(r"(?i)student|marker|\bAccept\b", posted), posted
 
 
 @pytest.mark.parametrize(
