@@ -28,6 +28,9 @@ LOWEST = "min(average_cost(credit.y, credit.X[:, 0] {} n, {}) for n in range(-1,
 bank.number("one_column_cost", "by years", LOWEST.format("<", "3, 1"))
 bank.number("one_column_cost", "sign", LOWEST.format(">", "3, 1"), hints.SIGN)
 bank.number("one_column_cost", "swapped", LOWEST.format("<", "1, 3"), hints.SWAPPED)
+CHEAPEST = "best_threshold(credit.y, -credit.X[:, 0], 3, 1)"
+AT_LEAST = f"average_cost(credit.y, -credit.X[:, 0] >= {CHEAPEST}, 3, 1)"
+bank.number("one_column_cost", "at least", AT_LEAST, hints.AT_LEAST)
 
 bank.number("threshold_by_hand", "a fraction", "2 / 11")
 bank.number("threshold_by_hand", "the other end", "9 / 11", "A dear miss makes the threshold low.")
@@ -135,6 +138,13 @@ bank.slip(
     {"risks > each": "risks >= each"},
     (np.array([0, 1]), np.array([0.2, 0.9]), 3, 1),
     "A risk that equals the threshold is approved. Refuse with `>`, and not with `>=`.",
+)
+bank.slip(
+    "best_threshold",
+    "a fixed step",
+    {"*np.unique(risks)": "*np.unique(risks) + 1e-6"},
+    (np.array([0, 1]), np.array([0.0, 1e-12]), 3, 1),
+    "Add nothing to the risks. Each risk is itself a threshold worth trying.",
 )
 
 

@@ -43,6 +43,7 @@ PRECISION = "This is the precision. Recall divides by the number of bad loans."
 BOTH = "This refuses only those who have both. One of the two is enough."
 SIGN = "Long service is safe, so the risk must be minus the seniority."
 SWAPPED = "The two costs are swapped. A miss, which is a bad loan that is approved, costs 3."
+AT_LEAST = "This also refuses a risk that equals the threshold. Refuse with `>`, and not with `>=`."
 
 
 def _bad_without_income(column: Callable[[str], np.ndarray], y: np.ndarray) -> Numbers:
@@ -61,7 +62,9 @@ def _one_column_cost(column: Callable[[str], np.ndarray], y: np.ndarray) -> Numb
         return average_cost(y, risks > solutions.best_threshold(y, risks, *costs), *costs)
 
     years = column("seniority")
-    return lowest(-years, 3, 1), {SIGN: lowest(years, 3, 1), SWAPPED: lowest(-years, 1, 3)}
+    at_least = average_cost(y, -years >= solutions.best_threshold(y, -years, 3, 1), 3, 1)
+    wrong = {SIGN: lowest(years, 3, 1), SWAPPED: lowest(-years, 1, 3), AT_LEAST: at_least}
+    return lowest(-years, 3, 1), wrong
 
 
 OWN_NUMBERS = {

@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from decision_tree import CREDIT_COLUMNS, average_cost, brier_score, load_credit, plain_id, roc_auc
 from decision_tree.hidden import project as rules
+from decision_tree.kit import checks, notebook
 from decision_tree.kit.failures import CheckFailed
 from decision_tree.kit.ids import shuffled_for
 from decision_tree.solutions import project as solved
@@ -84,6 +85,22 @@ def test_own_numbers_are_those_of_pandas_and_not_a_friends():
         rules.check_own_number(name, round(float(number), 3), "AB 1234")
         with pytest.raises(CheckFailed):
             rules.check_own_number(name, float(number), "ab1235")
+
+
+@pytest.mark.parametrize(
+    ("cells", "warned"),
+    [
+        (["share = y.mean()", "share = 0.578  # from above"], True),
+        (["share = 48 / 83"], True),
+        (["share = 0.578", "share = 1 - y.mean()"], False),
+        (["share = (\n    y.mean()\n)"], False),
+    ],
+)
+def test_typed_digits_get_a_warning(cells, warned, monkeypatch, capsys):
+    monkeypatch.setattr("__main__.In", cells, raising=False)
+    monkeypatch.setattr(notebook, "is_interactive", lambda: True)
+    checks.is_a_share("share", 0.578)
+    assert ("typed as digits" in capsys.readouterr().out) == warned
 
 
 def test_an_id_gives_the_same_sample_everywhere_however_it_is_typed():

@@ -1,5 +1,7 @@
 """The checks in the notebooks: `with check(title):`, then `call(f, x).returns(y)`."""
 
+import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -155,3 +157,15 @@ def is_a_share(name: str, answer: Any) -> None:
         raise not_attempted(name)
     if not (is_number(answer) and 0 < answer < 1):
         raise CheckFailed(f"{name} is {show(answer)}; expected one number between 0 and 1.")
+    if notebook.is_interactive() and _is_typed(name):
+        print(
+            f"Note: {name} is typed as digits. If you have changed your id since you worked it "
+            "out, it will lose its points. Put the code that works it out in its place."
+        )
+
+
+def _is_typed(name: str) -> bool:
+    """Whether the last line that set `name` in this kernel has only digits and signs after `=`."""
+    history = "\n".join(getattr(sys.modules["__main__"], "In", []))
+    values = re.findall(rf"^{name} *=([^#\n]*)", history, re.M)
+    return bool(values and re.fullmatch(r"[ (]*[\d.][\d.+*/() -]*", values[-1]))
