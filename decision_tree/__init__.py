@@ -24,6 +24,8 @@ _ESTIMATORS = {
     "C45Classifier": "c45",
     "DecisionTreeClassifier": "cart",
     "DecisionTreeRegressor": "cart",
+    "GradientBoostingClassifier": "cart",
+    "GradientBoostingRegressor": "cart",
     "OptimalTreeClassifier": "optimal",
     "RandomForestClassifier": "cart",
 }

@@ -260,7 +260,6 @@ def test_a_bad_parameter_is_named(make, name, value):
 @pytest.mark.parametrize(
     "X, y, cause",
     [
-        ([[0], [np.nan]], [0, 1], "X contains NaN"),
         ([[0], [np.inf]], [0, 1], "infinity"),
         ([["low"], ["high"]], [0, 1], "could not convert string"),
         ([0, 1], [0, 1], "2D array"),

@@ -16,13 +16,13 @@ X_few, y_few = X[:60].round(), y[:60]
 
 @pytest.mark.parametrize("cells_per_pass", [1, 1100, 10**6])
 def test_each_tree_is_the_greedy_tree_of_its_bootstrap_sample(monkeypatch, cells_per_pass):
-    samples, sample = [], RandomForestClassifier._sample
+    samples, sample = [], forest.Bootstrap.draw
 
     def recording(*arguments):
         samples.append(sample(*arguments))
         return samples[-1]
 
-    monkeypatch.setattr(RandomForestClassifier, "_sample", recording)
+    monkeypatch.setattr(forest.Bootstrap, "draw", recording)
     monkeypatch.setattr(forest, "CELLS_PER_PASS", cells_per_pass)
     column, labels = X[:500, :1].round(1), y[:500]
     model = RandomForestClassifier(5, max_depth=4, random_state=0).fit(column, labels)

@@ -1,6 +1,13 @@
-"""CART and random forests in numpy. Start at growing.py; docs/cart.md explains the method."""
+"""CART, random forests and boosting in numpy. Start at growing.py; docs/cart.md explains the method."""
 
+from .boosting import GradientBoostingClassifier, GradientBoostingRegressor
 from .forest import RandomForestClassifier
 from .trees import DecisionTreeClassifier, DecisionTreeRegressor
 
-__all__ = ["DecisionTreeClassifier", "DecisionTreeRegressor", "RandomForestClassifier"]
+__all__ = [
+    "DecisionTreeClassifier",
+    "DecisionTreeRegressor",
+    "GradientBoostingClassifier",
+    "GradientBoostingRegressor",
+    "RandomForestClassifier",
+]

@@ -5,10 +5,15 @@ import numpy as np
 from .batches import Batch
 
 BLOCK_CELLS = 2**17  # Work on this many numbers at a time stays in the processor's cache.
+LARGEST = np.finfo(float).max
 
 
 class RankedColumns:
-    """Equal values share a rank, and the ranks of column `dim` are `range(n_values[dim])`."""
+    """Equal values share a rank, and the ranks of column `dim` are `range(n_values[dim])`.
+
+    Missing values rank last, and so go right. A column that has some gets a *twin* after the real
+    columns, in which they rank first. Searching both tries them on both sides of every cut.
+    """
 
     def __init__(self, X: np.ndarray) -> None:
         self.X = X
@@ -16,6 +21,7 @@ class RankedColumns:
         self.ranks: np.ndarray = np.empty((self.n_dims, self.n_rows), np.int32)
         self.row_with_rank = np.empty_like(self.ranks)
         self.n_values = np.empty(self.n_dims, np.intp)
+        self.has_gaps = np.zeros(self.n_dims, bool)
         small, is_small = _small_integers(X)
         for dim in np.flatnonzero(is_small).tolist():
             self._rank_by_counting(dim, small[dim])
@@ -24,6 +30,34 @@ class RankedColumns:
             self._rank_by_sorting(others[block])
         if self.n_values.max() <= 2**8:  # Then more of them stay in the cache.
             self.ranks = self.ranks.astype(np.uint8)
+        self.real = self.twin = np.arange(
+            self.n_dims
+        )  # Each one's column of X, and its twin or itself.
+        if self.has_gaps.any():
+            self._add_twins(np.flatnonzero(self.has_gaps))
+
+    def _add_twins(self, dims: np.ndarray) -> None:
+        self.twin = self.twin.copy()
+        self.twin[dims] = self.n_dims + np.arange(len(dims))
+        self.real, self.n_dims = np.append(self.real, dims), self.n_dims + len(dims)
+        self.ranks, self.row_with_rank, self.n_values, self.has_gaps = (
+            known.take(self.real, axis=0)
+            for known in (self.ranks, self.row_with_rank, self.n_values, self.has_gaps)
+        )
+        for twin in self.twin[dims].tolist():
+            ranks, rows = self.ranks[twin], self.row_with_rank[twin, : self.n_values[twin]]
+            ranks[:] = np.where(ranks == len(rows) - 1, 0, ranks + 1)
+            rows[:] = np.roll(rows, 1)
+
+    def with_twins(self, drawn: np.ndarray) -> np.ndarray:
+        return np.vstack([drawn, self.twin[drawn]]) if self.n_dims > len(self.twin) else drawn
+
+    def missing_sides(self, batch: Batch, dims: np.ndarray) -> np.ndarray | int:
+        """As in `FlatTree.missing`, for nodes that are cut in these `dims`."""
+        if self.n_dims == len(self.twin):
+            return 0
+        sees_last = batch.max(self.ranks_of(batch, dims)) == self.n_values[dims] - 1
+        return np.where(dims != self.real[dims], -1, sees_last & self.has_gaps[dims])
 
     def _rank_by_counting(self, dim: int, values: np.ndarray) -> None:
         ends = [values.argmin(), values.argmax()]
@@ -40,6 +74,8 @@ class RankedColumns:
 
     def _rank_by_sorting(self, dims: np.ndarray) -> None:
         values = np.ascontiguousarray(self.X.T[dims])
+        if (gaps := np.isnan(values)).any():
+            values[gaps], self.has_gaps[dims] = np.inf, gaps.any(axis=1)
         order = values.argsort()
         rising = values.take(order + np.arange(0, values.size, self.n_rows)[:, None])
         ranks = np.zeros(values.shape, np.intp)
@@ -71,10 +107,14 @@ class RankedColumns:
     def midpoints(self, dims: np.ndarray, below: np.ndarray, above: np.ndarray) -> np.ndarray:
         """Thresholds between two ranks, by the rule of the kit's `midpoint`."""
         lower, upper = (
-            self.X[self.row_with_rank[dims, ranks], dims].astype(float) for ranks in (below, above)
+            self.X[self.row_with_rank[dims, ranks], self.real[dims]].astype(float)
+            for ranks in (below, above)
         )
         middle = lower / 2 + upper / 2
-        return np.where((lower <= middle) & (middle < upper), middle, lower)
+        thresholds = np.where((lower <= middle) & (middle < upper), middle, lower)
+        if self.n_dims > len(self.twin):  # A cut may part the missing values from all the rest.
+            thresholds[np.isnan(upper)], thresholds[np.isnan(lower)] = LARGEST, -np.inf
+        return thresholds
 
 
 def _small_integers(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -27,13 +27,15 @@ class FlatTree(NamedTuple):
     values: np.ndarray
     costs: np.ndarray
     sizes: np.ndarray
+    # Where a missing value goes: -1 for left and 1 for right. With 0, the node saw none in training.
+    missing: np.ndarray
 
     @classmethod
     def of_leaves(cls, values: np.ndarray, costs: np.ndarray, sizes: np.ndarray) -> FlatTree:
         """Nodes with no questions yet. `joining` makes those that get none their own children."""
         n = len(sizes)
         dims, children = np.zeros(n, np.intp), np.zeros((n, 2), np.intp)
-        return cls(dims, np.full(n, np.inf), children, values, costs, sizes)
+        return cls(dims, np.full(n, np.inf), children, values, costs, sizes, np.zeros(n, np.int8))
 
     @classmethod
     def joining(cls, parts: list[FlatTree]) -> FlatTree:
@@ -68,7 +70,8 @@ class FlatTree(NamedTuple):
     def leaves_of(self, X: np.ndarray) -> np.ndarray:
         """The leaf that each row reaches."""
         firsts = range(0, len(X), WALKING_ROWS)
-        return np.concatenate([self._walk(X[first : first + WALKING_ROWS]) for first in firsts])
+        pieces = [self._walk(X[first : first + WALKING_ROWS]) for first in firsts]
+        return np.concatenate([np.empty(0, np.intp), *pieces])
 
     def _walk(self, X: np.ndarray) -> np.ndarray:
         cells, width = X.ravel(), X.shape[1]
@@ -79,18 +82,24 @@ class FlatTree(NamedTuple):
             for _ in range(STRIDE):
                 asked = pick(cells, offsets + pick(self.dims, nodes))
                 goes_right = asked > pick(self.thresholds, nodes)
+                if (gaps := np.isnan(asked)).any():
+                    at = nodes[gaps]
+                    left, right = self.sizes[self.children[at]].T
+                    goes_right[gaps] = np.where(
+                        self.missing[at], self.missing[at] > 0, right >= left
+                    )
                 nodes = pick(self.children, nodes + nodes + goes_right)
             leaves[rows] = nodes
             walking = np.flatnonzero(self.thresholds.take(nodes) < np.inf)
             rows, nodes = rows.take(walking), nodes.take(walking)
         return leaves
 
-    def importances(self, n_dims: int) -> np.ndarray:
-        """Each column's share of the total gain."""
+    def gains(self, n_dims: int) -> np.ndarray:
+        """The cost that each column's questions save."""
         forks = np.flatnonzero(~self.is_leaf)
         gains = self.costs[forks] - self.costs[self.children[forks]].sum(axis=1)
         gains[gains <= NOISE * self.costs[forks]] = 0
-        return as_shares(np.bincount(self.dims[forks], gains, minlength=n_dims))
+        return np.bincount(self.dims[forks], gains, minlength=n_dims)
 
     def as_kit_tree(self, labels: Sequence[Any]) -> Tree:
         """The same tree in the kit's nodes, given a label for each node."""

@@ -1,32 +1,42 @@
 """Breiman's random forest as a scikit-learn estimator."""
 
+import math
+import warnings
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
+from sklearn.metrics import accuracy_score
+from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
 from . import inputs
+from .bootstrap import Bootstrap
 from .columns import RankedColumns
-from .criterion import NOISE
+from .criterion import Criterion
 from .flat_tree import FlatTree, as_shares
-from .growing import ColumnDraw, Grower
-from .impurity import SCORERS, Impurity
-from .trees import DecisionTreeClassifier
+from .growing import ColumnDraw
+from .impurity import SCORERS
+from .trees import DecisionTreeClassifier, TreeSettings, class_criterion, likeliest
 
 # Trees grow side by side, as long as their samples together stay within these.
 ROWS_PER_PASS, CELLS_PER_PASS = 2**19, 2**24
 
 
-class RandomForestClassifier(ClassifierMixin, BaseEstimator):
+class RandomForestClassifier(ClassifierMixin, TreeSettings):
     """Many trees, each grown on its own sample of rows, whose class shares are averaged.
 
     Parameters
     ----------
     n_estimators : the number of trees. After `fit`, they are in `estimators_`.
     max_features : how many columns each node draws: "sqrt", "log2", a count, a fraction or None.
-    bootstrap : whether a tree's rows are drawn with replacement. Otherwise it gets them all.
+    bootstrap : whether a tree's rows are drawn with replacement, with chances in proportion to
+        their weights. Otherwise it gets them all.
+    oob_score : whether to set `oob_score_`, the accuracy on rows that each tree left out; or a
+        function of the true and the predicted labels, to use in place of accuracy.
+    n_jobs : how many threads fit and predict; -1 is one for each core. It changes no result.
     random_state : a seed, a `RandomState`, or None.
 
     The other parameters are those of `DecisionTreeClassifier`.
@@ -38,56 +48,72 @@ class RandomForestClassifier(ClassifierMixin, BaseEstimator):
         *,
         criterion: str = "gini",
         max_depth: int | None = None,
+        min_samples_split: float = 2,
         min_samples_leaf: int = 1,
         ccp_alpha: float = 0.0,
+        class_weight: dict | str | None = None,
         max_features: str | float | None = "sqrt",
         bootstrap: bool = True,
+        oob_score: bool | Callable[..., float] = False,
+        n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
-        self.n_estimators = n_estimators
-        self.criterion = criterion
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.ccp_alpha = ccp_alpha
-        self.max_features = max_features
-        self.bootstrap = bootstrap
-        self.random_state = random_state
+        super().__init__(max_depth, min_samples_split, min_samples_leaf, ccp_alpha, random_state)
+        self.n_estimators, self.criterion, self.class_weight = n_estimators, criterion, class_weight
+        self.max_features, self.bootstrap = max_features, bootstrap
+        self.oob_score, self.n_jobs = oob_score, n_jobs
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        inputs.check_tree_parameters(self, SCORERS)
-        inputs.check_whole("n_estimators", self.n_estimators, least=1)
-        if not isinstance(self.bootstrap, bool | np.bool_):
-            raise ValueError(f"bootstrap must be True or False; got {self.bootstrap!r}.")
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        self._check_parameters()
         rng = inputs.generator(self.random_state)
         X, y = inputs.training_set(self, X, y)
-        draw = ColumnDraw(inputs.columns_to_draw(self.max_features, X.shape[1]), rng)
-        self.classes_, labels = inputs.classes_and_labels(y)
-        impurity = Impurity(self.criterion, labels, len(self.classes_))
-        grower = Grower(
-            RankedColumns(X), impurity, self.max_depth, int(self.min_samples_leaf), draw
+        size = inputs.columns_to_draw(self.max_features, X.shape[1])
+        classes, labels = inputs.classes_and_labels(y)
+        weights = inputs.weights(sample_weight, y, self.class_weight, balance_weights=True)
+        self.classes_, columns = classes, RankedColumns(X)
+        criterion = class_criterion(
+            self.criterion, labels, len(classes), None if self.bootstrap else weights
+        )
+        rows = inputs.rows_that_count(len(X), weights)
+        sample = (
+            Bootstrap(X, labels, weights, sample_weight).draw if self.bootstrap else lambda _: rows
         )
 
-        trees: list[DecisionTreeClassifier] = []
         per_pass = max(1, min(ROWS_PER_PASS // len(X), CELLS_PER_PASS // X.size))
-        while len(trees) < self.n_estimators:
-            n_trees = min(self.n_estimators - len(trees), per_pass)
-            grown = grower.grow([self._sample(len(X), rng) for _ in range(n_trees)])
-            trees += [self._as_estimator(grown.subtree(root)) for root in range(n_trees)]
-        self.estimators_ = trees
+        passes = np.array_split(
+            np.arange(self.n_estimators), math.ceil(self.n_estimators / per_pass)
+        )
+        grown = Parallel(self.n_jobs, prefer="threads")(
+            delayed(self._grow)(columns, criterion, ColumnDraw(size, own), sample, len(trees))
+            for trees, own in zip(passes, rng.spawn(len(passes)))
+        )
+        self.estimators_ = [self._as_estimator(tree) for some in grown for tree, _ in some]
+        for name in ("oob_score_", "oob_decision_function_"):
+            vars(self).pop(name, None)
+        if self.oob_score:
+            self._score_out_of_bag(X, y, [left_out for some in grown for _, left_out in some])
         return self
+
+    def apply(self, X: ArrayLike) -> np.ndarray:
+        """For each row, the number of the leaf that it reaches in each tree."""
+        rows = inputs.rows_to_predict(self, X)
+        return np.column_stack([tree._flat.leaves_of(rows) for tree in self.estimators_])
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """The mean of the trees' class shares."""
-        X = np.ascontiguousarray(inputs.rows_to_predict(self, X))
-        shares = np.zeros((len(X), len(self.classes_)))
-        for tree in self.estimators_:
-            shares += tree._leaf_values(X)
-        return shares / len(self.estimators_)
+        rows = np.ascontiguousarray(inputs.rows_to_predict(self, X))
+        shares, trees = (
+            np.zeros((len(rows), len(self.classes_))),
+            [t._flat for t in self.estimators_],
+        )
+        walks = Parallel(self.n_jobs, prefer="threads", return_as="generator")
+        for leaves, tree in zip(walks(delayed(tree.leaves_of)(rows) for tree in trees), trees):
+            shares += tree.values.take(leaves, axis=0)
+        return shares / len(trees)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         shares = self.predict_proba(X)
-        likeliest = shares >= shares.max(axis=1, keepdims=True) - NOISE
-        return self.classes_.take(likeliest.argmax(axis=1))
+        return likeliest(self.classes_, shares)
 
     @property
     def feature_importances_(self) -> np.ndarray:
@@ -95,21 +121,49 @@ class RandomForestClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return as_shares(np.sum([tree.feature_importances_ for tree in self.estimators_], axis=0))
 
-    def _sample(self, n_rows: int, rng: np.random.Generator) -> np.ndarray:
-        # In rising order, rows are read from memory faster.
-        return np.sort(rng.integers(n_rows, size=n_rows)) if self.bootstrap else np.arange(n_rows)
+    def _check_parameters(self) -> None:
+        inputs.check_tree_parameters(self)
+        inputs.check_choice("criterion", self.criterion, SCORERS)
+        inputs.check_whole("n_estimators", self.n_estimators, least=1)
+        inputs.check_flag("bootstrap", self.bootstrap)
+        inputs.check_flag("oob_score", callable(self.oob_score) or self.oob_score)
+        inputs.check_jobs(self.n_jobs)
+        if self.oob_score and not self.bootstrap:
+            raise ValueError("oob_score needs bootstrap=True, as otherwise no row is left out.")
+
+    def _grow(
+        self,
+        columns: RankedColumns,
+        criterion: Criterion,
+        draw: ColumnDraw,
+        sample: Callable[[np.random.Generator], np.ndarray],
+        n_trees: int,
+    ) -> list[tuple[FlatTree, Any]]:
+        """Each tree and, if they will be scored, which rows it left out."""
+        samples = [sample(draw.rng) for _ in range(n_trees)]
+        grown = self._grower(columns, draw).grow(criterion, samples)
+        return [
+            (grown.subtree(root), self.oob_score and np.bincount(rows, None, columns.n_rows) == 0)
+            for root, rows in enumerate(samples)
+        ]
 
     def _as_estimator(self, grown: FlatTree) -> DecisionTreeClassifier:
-        tree = DecisionTreeClassifier(
-            criterion=self.criterion,
-            max_depth=self.max_depth,
-            min_samples_leaf=self.min_samples_leaf,
-            ccp_alpha=self.ccp_alpha,
-        )
-        for name in ("classes_", "n_features_in_", "feature_names_in_"):
-            if hasattr(self, name):
-                setattr(tree, name, getattr(self, name))
+        tree = self._member(DecisionTreeClassifier(criterion=self.criterion))
+        tree.classes_ = self.classes_
         return tree._adopt(grown)
+
+    def _score_out_of_bag(self, X: np.ndarray, y: np.ndarray, left_out: list[np.ndarray]) -> None:
+        shares = np.zeros((len(X), len(self.classes_)))
+        for tree, rows in zip(self.estimators_, map(np.flatnonzero, left_out)):
+            shares[rows] += tree._flat.values.take(tree._flat.leaves_of(X[rows]), axis=0)
+        votes = shares.sum(axis=1, keepdims=True)
+        if not (voted := votes[:, 0] > 0).all():
+            said = "Some rows are in every tree's sample, and do not count in oob_score_. Use more trees."
+            warnings.warn(said, stacklevel=3)
+        self.oob_decision_function_ = shares / np.maximum(votes.round(), 1)
+        score = self.oob_score if callable(self.oob_score) else accuracy_score
+        predicted = likeliest(self.classes_, shares[voted])
+        self.oob_score_ = score(y[voted], predicted) if voted.any() else np.nan
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "estimators_")

@@ -32,14 +32,15 @@ class ColumnDraw:
 @dataclass
 class Grower:
     columns: RankedColumns
-    criterion: Criterion
     max_depth: int | None
+    min_split: int
     min_leaf: int
     draw: ColumnDraw | None = None
 
-    def grow(self, samples: Sequence[np.ndarray]) -> FlatTree:
+    def grow(self, criterion: Criterion, samples: Sequence[np.ndarray]) -> FlatTree:
         """Grow a tree on each sample of rows. Their roots are nodes 0, 1, 2 and so on."""
         _keep_freed_memory()
+        self.criterion = criterion
         level = Batch(np.concatenate(samples), np.array([len(rows) for rows in samples]))
         n_nodes = len(level)
         parts: list[FlatTree] = []
@@ -49,16 +50,18 @@ class Grower:
                 values, costs, mixed = self.criterion.summarise(batch)
                 part = FlatTree.of_leaves(values, costs, batch.sizes)
                 parts.append(part)
-                splittable = mixed & (batch.sizes >= 2 * self.min_leaf)
+                splittable = mixed & (batch.sizes >= self.min_split)
                 if depth == self.max_depth or not splittable.any():
                     continue
                 batch = batch.only(splittable)
                 found, dims, ranks = self._best_cuts(batch)
                 if not found.any():
                     continue
-                children, thresholds = self._split(batch.only(found), dims[found], ranks[found])
+                batch, dims = batch.only(found), dims[found]
+                children, thresholds = self._split(batch, dims, ranks[found])
                 forks = np.flatnonzero(splittable)[found]
-                part.dims[forks] = dims[found]
+                part.dims[forks] = self.columns.real[dims]
+                part.missing[forks] = self.columns.missing_sides(batch, dims)
                 part.thresholds[forks] = thresholds
                 part.children[forks] = n_nodes + np.arange(len(children)).reshape(2, -1).T
                 n_nodes += len(children)
@@ -71,7 +74,7 @@ class Grower:
     def _best_cuts(self, batch: Batch) -> Cuts:
         if self.draw is None:
             return self._search(batch)
-        dims = np.arange(self.columns.n_dims)[:, None]
+        dims = np.arange(len(self.columns.twin))[:, None]
         shuffled = self.draw.rng.permuted(dims.repeat(len(batch), axis=1), axis=0)
         cuts = self._search(batch, shuffled[: self.draw.size])
         stuck = ~cuts.found
@@ -84,6 +87,7 @@ class Grower:
 
     def _search(self, batch: Batch, drawn: np.ndarray | None = None) -> Cuts:
         scorer = self.criterion.scorer(batch)
+        drawn = None if drawn is None else self.columns.with_twins(drawn)
         return Search(self.columns, self._tables, batch, scorer, self.min_leaf).best_cuts(drawn)
 
     @cached_property

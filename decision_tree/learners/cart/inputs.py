@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
+from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from ..base import refuse_dates
 
@@ -21,14 +22,14 @@ def training_set(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[np.n
         raise ValueError("Input y contains NaN or another missing value. Drop those rows.")
     refuse_dates(X)
     with np.errstate(invalid="ignore"):  # The check for infinities sums X, which may overflow.
-        return validate_data(model, X, y, dtype=_FLOATS)
+        return validate_data(model, X, y, dtype=_FLOATS, ensure_all_finite="allow-nan")
 
 
 def rows_to_predict(model: BaseEstimator, X: ArrayLike) -> np.ndarray:
     check_is_fitted(model)
     refuse_dates(X)
     with np.errstate(invalid="ignore"):
-        return validate_data(model, X, dtype=_FLOATS, reset=False)
+        return validate_data(model, X, dtype=_FLOATS, ensure_all_finite="allow-nan", reset=False)
 
 
 def classes_and_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -53,15 +54,70 @@ def finite_numbers(y: np.ndarray) -> np.ndarray:
     return numbers
 
 
-def check_tree_parameters(model: Any, criteria: Collection[str]) -> None:
-    if not isinstance(model.criterion, str) or model.criterion not in criteria:
-        names = " or ".join(map(repr, criteria))
-        raise ValueError(f"criterion must be {names}; got {model.criterion!r}.")
+def weights(
+    sample_weight: ArrayLike | None,
+    y: np.ndarray,
+    class_weight: Any = None,
+    balance_weights: bool = False,
+) -> np.ndarray | None:
+    """Each row's weight, or None if all are equal. The mean of those above 0 is 1.
+
+    As in scikit-learn, "balanced" balances a tree's rows, and a forest's weights.
+    """
+    if sample_weight is None and class_weight is None:
+        return None
+    found = _check_sample_weight(sample_weight, y, dtype=float, ensure_non_negative=True)
+    if not (class_weight is None or isinstance(class_weight, dict)):
+        check_choice("class_weight", class_weight, ["balanced"])
+        labels = np.unique(y, return_inverse=True)[1]
+        totals = np.bincount(labels, found if balance_weights else None)
+        found = found / np.where(totals > 0, totals, 1)[labels]
+    elif class_weight:
+        for label, weight in class_weight.items():
+            check_between(f"class_weight[{label!r}]", weight, 0, np.inf)
+        found = found * compute_sample_weight(class_weight, y)
+    if not found.any():
+        raise ValueError("Every row has a weight of zero.")
+    found = found / found.max()
+    return None if found.min() == 1 else found * (np.count_nonzero(found) / found.sum())
+
+
+def rows_that_count(n_rows: int, weights: np.ndarray | None) -> np.ndarray:
+    return np.arange(n_rows) if weights is None else np.flatnonzero(weights)
+
+
+def check_tree_parameters(model: Any) -> None:
     if model.max_depth is not None:
         check_whole("max_depth", model.max_depth, least=0)
+    if _is_number(model.min_samples_split, Integral):
+        check_whole("min_samples_split", model.min_samples_split, least=2)
+    else:
+        check_between("min_samples_split", model.min_samples_split, 0, 1, "(]")
     check_whole("min_samples_leaf", model.min_samples_leaf, least=1)
-    if not (_is_number(model.ccp_alpha, Real) and model.ccp_alpha >= 0):
-        raise ValueError(f"ccp_alpha must be a number, 0 or more; got {model.ccp_alpha!r}.")
+    check_between("ccp_alpha", model.ccp_alpha, 0, np.inf, "[]")
+
+
+def check_choice(name: str, value: Any, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}; got {value!r}.")
+
+
+def check_between(name: str, value: Any, low: float, high: float, ends: str = "[)") -> None:
+    left_out = [end for end, bracket in zip((low, high), ends) if bracket in "()"]
+    if not (_is_number(value, Real) and low <= value <= high and value not in left_out):
+        raise ValueError(
+            f"{name} must be a number in {ends[0]}{low}, {high}{ends[1]}; got {value!r}."
+        )
+
+
+def check_flag(name: str, value: Any) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False; got {value!r}.")
+
+
+def check_jobs(n_jobs: Any) -> None:
+    if not (n_jobs is None or (_is_number(n_jobs, Integral) and n_jobs)):
+        raise ValueError(f"n_jobs must be None or a whole number other than 0; got {n_jobs!r}.")
 
 
 def check_whole(name: str, value: Any, least: int) -> None:

@@ -12,6 +12,8 @@ from .batches import Batch
 from .criterion import Summary, gain_per_square
 from .tallies import Groups, Tally
 
+WHOLE = 2.0**61  # What a node's amounts add up to, once they are integers.
+
 
 class Variance:
     """The criterion for numbers `y`. Its costs are in `unit` squared, which keeps them finite."""
@@ -23,14 +25,16 @@ class Variance:
         self.unit = float(_power_of_two(np.abs(y).max()))
 
     def summarise(self, batch: Batch) -> Summary:
-        means, residuals, units = _centre(batch, self.y)
+        means, residuals, units = centre(batch, self.y)
         squares = batch.sum(residuals * residuals)
-        return Summary(
-            means * units, squares * (np.minimum(units, self.unit) / self.unit) ** 2, squares > 0
-        )
+        return Summary(means * units, squares * self.in_unit(units), squares > 0)
+
+    def in_unit(self, units: np.ndarray) -> np.ndarray:
+        """What turns a square in each node's own unit into a cost."""
+        return (np.minimum(units, self.unit) / self.unit) ** 2
 
     def scorer(self, batch: Batch) -> "VarianceScorer":
-        return VarianceScorer(batch, _centre(batch, self.y)[1])
+        return VarianceScorer(batch, centre(batch, self.y)[1])
 
 
 class VarianceScorer:
@@ -40,14 +44,8 @@ class VarianceScorer:
         self.batch = batch
         self.tags, self.n_tags = np.arange(len(residuals)), len(residuals)
         self.n_groups = 2 * len(batch)
-
-        # As large integers, residuals add up exactly, in any order, and to zero in each node.
-        # One running total can then pass through all the nodes, and carry nothing between them.
-        stretch = 2.0**61 / batch.sum(np.abs(residuals))
-        self.residuals = (residuals * batch.spread(stretch)).astype(np.int64)
-        excess, remainder = np.divmod(batch.sum(self.residuals), batch.sizes)
-        self.residuals -= batch.spread(excess)
-        self.residuals[batch.starts] -= remainder
+        stretch = WHOLE / batch.sum(np.abs(residuals))
+        self.residuals = as_integers(batch, residuals, stretch)
         self.scales = batch.sizes / (batch.sum(residuals * residuals) * stretch**2)
 
     def sorted_gains(self, tags: np.ndarray) -> np.ndarray:
@@ -69,14 +67,28 @@ class VarianceScorer:
         return gains * self.scales[:, None], n_left
 
 
-def _centre(batch: Batch, y: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def as_integers(batch: Batch, residuals: np.ndarray, stretch: np.ndarray) -> np.ndarray:
+    """As large integers, residuals add up exactly, in any order, and to zero in each node.
+
+    One running total can then pass through all the nodes, and carry nothing between them.
+    """
+    whole = (residuals * batch.spread(stretch)).astype(np.int64)
+    excess, remainder = np.divmod(batch.sum(whole), batch.sizes)
+    whole -= batch.spread(excess)
+    whole[batch.starts] -= remainder
+    return whole
+
+
+def centre(
+    batch: Batch, y: np.ndarray, shares: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each node's mean and each row's residual, in a unit that suits the node; and those units."""
     values = y.take(batch.rows)
     units = _power_of_two(batch.max(np.abs(values)))
     values /= batch.spread(units)
     firsts = values[batch.starts]
     values -= batch.spread(firsts)  # An offset cancels exactly here, before any sum can round.
-    means = batch.sum(values) / batch.sizes
+    means = batch.sum(values) / batch.sizes if shares is None else batch.sum(values * shares)
     values -= batch.spread(means)
     return firsts + means, values, units
 
