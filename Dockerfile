@@ -14,6 +14,7 @@ ENV PATH=/opt/venv/bin:/usr/sbin:/usr/bin:/sbin:/bin
 RUN mkdir -m 700 /private && mkdir /private/course /private/home
 COPY requirements.txt pyproject.toml README.md LICENSE nbgrader_config.py nbgrader_config.json /private/project/
 COPY decision_tree /private/project/decision_tree
+COPY release /private/project/release
 COPY source /private/project/source
 COPY jupyter /private/project/jupyter
 RUN pip install --quiet --no-cache-dir "$(grep '^uv==' /private/project/requirements.txt)" \

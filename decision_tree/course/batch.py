@@ -51,10 +51,16 @@ def _grade_all(
     assignment: Assignment, students: list[str], notes: list[str]
 ) -> Iterator[tuple[str, dict[str, Result]]]:
     """If a worker is killed, those that may have been in hand are graded again, each alone."""
-    waiting, count, suspects = dict.fromkeys(students), worker_count(assignment), list[str]()
+    waiting, count, suspects = (
+        dict.fromkeys(students),
+        worker_count(assignment.settings),
+        list[str](),
+    )
     while waiting:
         alone = suspects.pop(0) if suspects else None
-        workers = start_workers(assignment, 1 if alone else min(count, len(waiting)))
+        workers = start_workers(
+            assignment.settings, 1 if alone else min(count, len(waiting)), assignment
+        )
         try:
             running = {workers.submit(grade_student, s): s for s in ([alone] if alone else waiting)}
             for future in as_completed(running):
@@ -85,5 +91,7 @@ def update_feedback(assignment: Assignment, records: dict[str, SubmissionRecord]
         return False
 
     if stale := [record for record in records.values() if not record.problem and is_stale(record)]:
-        with start_workers(assignment, worker_count(assignment)) as workers:
+        with start_workers(
+            assignment.settings, worker_count(assignment.settings), assignment
+        ) as workers:
             list(workers.map(write_feedback, stale, chunksize=8))

@@ -1,5 +1,6 @@
 """The `decision-tree` command. Imports are late, so that `--help` need not wait for nbgrader."""
 
+import gc
 import os
 import sys
 from concurrent.futures import BrokenExecutor
@@ -47,6 +48,9 @@ def main() -> None:
     """
     # jsonschema would spend a second building this optional parser of web addresses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(
+        100_000
+    )  # At its usual pace, the collector takes a fifth of the imports' time.
 
 
 @main.command()
@@ -56,12 +60,10 @@ def init(folder: Path) -> None:
 
     FOLDER must be new or empty. It holds the answers, so keep it from students.
     """
-    from .build import build
-    from .folder import Course
+    _warm_up()
+    from .build import create
 
-    course = Course.create(folder)
-    for assignment in course.assignments():
-        build(course, assignment)
+    course = create(folder)
     click.echo(f"Made {folder}, with {', '.join(course.assignments())}.")
     click.echo(_describe_confinement(course))
     click.echo(f"Post {folder / 'handouts' / 'warmup.ipynb'} for your students, or warmup.zip.")
@@ -131,6 +133,7 @@ def verify(assignment: str | None) -> None:
     mistakes lose points and get their own hints, blank and constant answers earn none, nothing
     leaks, and the release is current. Exits with 1 if not. Changes nothing in the course.
     """
+    _warm_up()
     from .verify import verify
 
     course, failed = _course(), 0
@@ -159,6 +162,7 @@ def grade(assignment: str, download: Path | None) -> None:
     Whatever has changed there is then graded, and manual marks are kept. Exits with 1 if any
     submission could not be graded.
     """
+    _warm_up()
     course = _course()
     course.assignments(assignment)
     summary = _grade(course, assignment, download)
@@ -242,6 +246,13 @@ def demo(folder: Path) -> None:
     click.echo(
         f"The class reports are in {folder / 'reports'}, and the filled-in sheet is {filled}"
     )
+
+
+def _warm_up() -> None:
+    """Before nbgrader is imported, so that the two take their second side by side."""
+    from ..grading.sandbox.self_test import start_early
+
+    start_early(Path.cwd())
 
 
 def _course() -> "Course":

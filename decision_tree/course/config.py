@@ -11,6 +11,7 @@ from typing import Any
 from nbgrader.apps.baseapp import NbGrader
 from traitlets.config import Config
 
+from ..grading import shortcuts  # noqa: F401
 from ..grading.config_guard import CONFIG
 from ..grading.errors import CannotGrade
 from ..grading.files import importable

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from ..grading.errors import CannotGrade
-from .build import build
+from .build import create
 from .folder import Course
 from .made_up import write_download, write_sheet
 
@@ -19,11 +19,10 @@ def make_demo_course(root: Path) -> Course:
         shutil.rmtree(root)
     elif root.exists() and any(root.iterdir()):
         raise CannotGrade(f"{root} is neither empty nor an earlier demo. Choose another folder.")
-    course = Course.create(root)
+    root.mkdir(parents=True, exist_ok=True)
     (root / MARKER).touch()
+    course = create(root)
     course.config.Grading.allow_unconfined = True  # All the code is our own.
-    for assignment in course.assignments():
-        build(course, assignment)
     with course.store() as store:
         for master in store.masters():
             write_download(root / "downloads" / f"{master.assignment}.zip", course.root, master)

@@ -1,10 +1,15 @@
 """Look for solutions and hidden tests in what students get."""
 
+import contextlib
 import json
 from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearSolutions
+from traitlets.config import Config
 
 from ..grading.building.checks import MARKER
-from ..grading.notebook.cells import grade_id, role, squeezed
+from ..grading.notebook.cells import grade_id, read_own_notebook, role, squeezed
 from ..grading.notebook.master import Master
 
 # Shorter text, such as `return 0`, occurs by chance.
@@ -22,6 +27,16 @@ def leaks(texts: Mapping[str, str], masters: list[Master]) -> Iterator[str]:
     flat = {name: squeezed(text) for name, text in texts.items()}
     for what, secret in (item for master in masters for item in _secrets(master)):
         yield from (f"{name} holds {what}." for name, text in flat.items() if secret in text)
+
+
+def with_secrets(source: Path, config: Config) -> Iterator[Master]:
+    """Just enough of a build to know what the notebooks in this folder keep from students."""
+    for path in sorted(source.glob("[!.]*.ipynb")):
+        with contextlib.suppress(Exception):  # Its own `verify` says what is wrong with a draft.
+            full, released = read_own_notebook(path), read_own_notebook(path)
+            for step in (ClearSolutions, ClearHiddenTests, ClearMarkScheme):
+                step(config=config).preprocess(released, {})
+            yield Master(source.name, path.stem, full, released, {})
 
 
 def _secrets(master: Master) -> Iterator[tuple[str, str]]:

@@ -26,6 +26,14 @@ def source(assignment: str) -> Files:
     return trusted_files(TEMPLATE / "source" / assignment)
 
 
+def compiled_mistakes() -> dict[str, bytes]:
+    """Of each notebook, as its release holds them."""
+    return {
+        path.stem: path.read_bytes()
+        for path in TEMPLATE.glob("release/*/decision_tree/hints/*.json")
+    }
+
+
 def digests(files: Files) -> dict[str, str]:
     return {name: content_digest(content) for name, content in files.items()}
 

@@ -11,16 +11,15 @@ from zipfile import BadZipFile
 
 from ..answers import Answer, load_bank
 from ..grading.building.handout import handout_path
-from ..grading.errors import CannotGrade
 from ..grading.files import trusted_files
 from ..grading.gradebook.records import SubmissionRecord
 from ..grading.notebook.cells import exercise_of, failure_text, grade_id, read_own_notebook
 from ..grading.notebook.kit_cell import carried_files
 from ..grading.notebook.master import Master
 from .batch import grade
-from .build import build
+from .build import build_all
 from .folder import Course
-from .leaks import as_text, leaks
+from .leaks import as_text, leaks, with_secrets
 from .made_up import filled_in, hand_in
 from .report import hints
 
@@ -43,18 +42,15 @@ class Finding:
 def verify(course: Course, assignments: list[str]) -> Iterator[tuple[str, list[Finding]]]:
     with tempfile.TemporaryDirectory() as folder:
         trial = course.aside(Path(folder))
-        refusals = {}
-        for assignment in course.assignments():
-            if assignment in assignments or course.path("release", assignment).exists():
-                try:
-                    build(trial, assignment)
-                except CannotGrade as error:
-                    refusals[assignment] = Finding("the build", str(error), False)
+        refusals = build_all(trial, assignments)
         with trial.store() as store:
             masters = store.masters()
+        for other in {*course.assignments()} - {master.assignment for master in masters}:
+            if course.path("release", other).exists():
+                masters += with_secrets(course.path("source", other), course.config)
         for assignment in assignments:
             if assignment in refusals:
-                yield assignment, [refusals[assignment]]
+                yield assignment, [Finding("the build", refusals[assignment], False)]
                 continue
             own = [master for master in masters if master.assignment == assignment]
             findings = [

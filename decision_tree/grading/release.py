@@ -14,6 +14,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import to_notebook_json
 from nbgrader import api
 from nbgrader.preprocessors import ClearHiddenTests, NbGraderPreprocessor, SaveCells
+from nbgrader.utils import temp_attrs
+from traitlets import Dict
 
 from ..answers.applying import changed_exercises
 from ..answers.bank import load_bank, own_bank, packaged_bank
@@ -173,9 +175,14 @@ class RefuseLeaks(NbGraderPreprocessor):
 
 
 class CompileMistakes(NbGraderPreprocessor):
+    # By notebook. This step is half of a build, so `init` brings its results for our own sources.
+    compiled = Dict().tag(config=True)
+
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
         master, assignment = resources["master"], self.parent.assignment
-        if master.judged:
+        if master.name in self.compiled:
+            master.mistakes = json.loads(self.compiled[master.name])
+        elif master.judged:
             solutions = {name: master.solution(name) for name in master.answers}
             with surroundings(assignment.side_files):
                 solved, specified = reference(master), specifications(master)
@@ -228,4 +235,7 @@ class SaveMaster(SaveCells):
                 api.SourceCell: self.new_source_cells,
             }
             self.parent.notes += revise(store, notebook, wanted) if notebook.submissions else []
-        super()._create_notebook(nb)
+        # One commit for the notebook, where nbgrader makes one for each cell.
+        with temp_attrs(db := self.gradebook.db, commit=db.flush):
+            super()._create_notebook(nb)
+        db.commit()

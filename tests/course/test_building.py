@@ -17,6 +17,7 @@ from helpers import (
 )
 
 from decision_tree.answers import load_bank
+from decision_tree.answers.bank import packaged_solution
 from decision_tree.course.build import build
 from decision_tree.course.made_up import filled_in
 from decision_tree.course.verify import verify
@@ -115,6 +116,9 @@ def test_verify_finds_each_kind_of_fault(course, own_bank_only):
         course, "warmup", lambda nb: nb.cells.append(instructor_cell("test", "free", "pass", 2))
     )
     assert "earns only 0.25 of the 0.5 points" in build(course, "warmup")[0]
+    (course.root / "release/entropy").mkdir()
+    (course.root / "source/warmup/next.txt").write_text(packaged_solution("gain_ratio"))
+    build(course, "warmup")
     replace(course, "warmup_title", "Warm-up", "Warming up")
     ((_, findings),) = verify(course, ["warmup"])
     failed = {finding.subject: finding.seen for finding in findings if not finding.holds}
@@ -122,6 +126,7 @@ def test_verify_finds_each_kind_of_fault(course, own_bank_only):
     assert failed["the blank release"] == "2 of 8, passing free"
     assert "A test must fail without" in findings[1].reason
     assert "differs" in failed["the release"] and "differs" in failed["the handout"]
+    assert "next.txt holds the answer to entropy/gain_ratio" in failed["the release and feedback"]
     assert "notes.txt holds the answer to warmup/impurity" in failed["the release and feedback"]
 
 

@@ -40,7 +40,7 @@ def git(folder, *arguments):
 def scripts(tmp_path_factory):
     """A new environment, with the package built as a wheel from a local git URL."""
     folder = tmp_path_factory.mktemp("install")
-    ignored = shutil.ignore_patterns(".git", ".venv", "demo", "release", ".*_cache", "__pycache__")
+    ignored = shutil.ignore_patterns(".git", ".venv", "demo", ".*_cache", "__pycache__")
     shutil.copytree(ROOT, folder / "repo", ignore=ignored)
     for step in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "All"]):
         git(folder / "repo", *step)

@@ -27,8 +27,8 @@ from decision_tree.grading.settings import Grading
 )
 def test_the_proof_at_start_up_notices(tmp_path, monkeypatch, edit, said):
     write_files(tmp_path, {"shared/data.csv": b"1"})
-    readable = launching.readable_paths
-    monkeypatch.setattr(launching, "readable_paths", lambda *args: edit(readable(*args)))
+    readable = self_test.readable_paths
+    monkeypatch.setattr(self_test, "readable_paths", lambda *args: edit(readable(*args)))
     with pytest.raises(CannotGrade, match=f"With Landlock .*, it {said}"):
         self_test.tested_launcher(tmp_path, Grading(readable_folders=["shared"]), set(), [])
 

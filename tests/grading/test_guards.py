@@ -11,6 +11,7 @@ from helpers import can_mount, ends
 from decision_tree.grading.sandbox.confine import Way, landlock_version
 from decision_tree.grading.sandbox.launcher import Launcher, launch_options
 from decision_tree.grading.sandbox.process import Died, Process
+from decision_tree.grading.sandbox.readable import readable_paths
 from decision_tree.grading.settings import Grading
 
 # The other versions of Landlock add no rule that we use.
@@ -26,8 +27,9 @@ def warm(tmp_path_factory):
         patch.setenv("GRADERS_TOKEN", "secret")
         settings = Grading(file_mb=1, memory_mb=512, processes=4)
         launcher = Launcher(
-            settings, launch_options(tmp_path_factory.mktemp("c"), settings, set(), [])
+            settings, launch_options(course := tmp_path_factory.mktemp("c"), settings, set())
         )
+        launcher.readable = readable_paths(course, [], [])
     yield launcher
     launcher.close()
 
@@ -161,7 +163,7 @@ print(os.listdir("a"), sorted(os.listdir("c")), Path("c/f").read_text(), child.w
 
 def test_runs_at_the_same_time_cannot_reach_one_another(launcher):
     other_launcher = Launcher(launcher.settings, launcher.options, launcher)
-    other_launcher.way = launcher.way
+    other_launcher.way, other_launcher.readable = launcher.way, launcher.readable
     other = Process(other_launcher, {"work": b"theirs"}, {})
     try:
         assert attempt(launcher, f"open({other.scratch.name!r} + '/work')") in REFUSED

@@ -39,7 +39,8 @@ def bundle(assignment: Assignment, visibility: str) -> bytes:
         "requirements.txt": "\n".join(_requirements(assignment, pins)).encode(),
     }
     for name, content in trusted_files(PACKAGE).items():
-        files[f"decision_tree/{name}"] = content
+        if "template_files/" not in name:
+            files[f"decision_tree/{name}"] = content
     for name, content in assignment.side_files.items():
         files[f"course/source/{assignment.name}/{name}"] = content
     return zipped(files)

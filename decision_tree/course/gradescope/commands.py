@@ -46,6 +46,9 @@ def gradescope(assignment: str, after_published: bool) -> None:
 @click.option("--prove", "proving", is_flag=True)
 def in_gradescope(root: Path, proving: bool) -> None:
     """What the bundle's scripts call."""
+    from ...grading.sandbox.self_test import start_early
+
+    start_early(root)
     from .run import prove, run
 
     (prove if proving else run)(root)

@@ -22,9 +22,12 @@ def unused_data(files: Files, text: str) -> set[str]:
     }
     definitions = defaultdict(list)
     for source in (code[name] for name in code if name.startswith(KIT)):
+        lines = source.split("\n")
         for statement in ast.parse(source).body:
             for name in () if isinstance(statement, IMPORTS) else bound_names(statement):
-                definitions[name].append(ast.unparse(statement))
+                definitions[name].append(
+                    "\n".join(lines[statement.lineno - 1 : statement.end_lineno])
+                )
 
     reached = [text, *(code[name] for name in code if not name.startswith(KIT))]
     for source in reached:

@@ -40,7 +40,6 @@ def main(options: dict[str, Any], confine: Callable[..., None]) -> None:
             importlib.import_module(library)
     shell.warm_up(WARM_UP)
     sys.stderr = sys.__stderr__
-    gc.collect()
     gc.freeze()  # Otherwise each child's collector would touch, and so copy, every page.
     os.close(pipes[1])
     with contextlib.suppress(OSError):
@@ -83,12 +82,13 @@ def fork_on_request(grader: socket.socket, serve_one: Callable[..., None]) -> No
 def serve(shell: Shell, confine: Callable[..., None], reader: int, writer: int) -> None:
     channel = Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb"))
     run = channel.receive()
+    gc.enable()
     try:
-        confine(run["scratch"], run["limits"], run["way"], run["user"])
+        confine(run["scratch"], run["limits"], **run["confinement"])
         open(random.__file__).close()  # Without Python's own files, nothing below could say why.
     except Exception as error:
         return channel.send(unconfined=str(error))
-    if run["way"]:
+    if run["confinement"]["way"]:
         stand_in(channel)
     os.dup2(1, 2)  # Until now, a failure to start could reach the grader's log.
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # From outside, it is no error of the student's.

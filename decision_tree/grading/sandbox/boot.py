@@ -1,6 +1,7 @@
 """The script that starts a runner, in which `decision_tree` is the student's kit and no more."""
 
 import functools
+import gc
 import importlib
 import importlib.util
 import json
@@ -19,10 +20,11 @@ def load(name: str, file: Path) -> ModuleType:
 
 if __name__ == "__main__":
     options, grading = json.loads(Path(sys.argv.pop()).read_text()), Path(__file__).parents[1]
+    gc.disable()  # Until a run starts. Imports leave little garbage.
     sys.path[:] = options["path"]
     load("decision_tree", (kit := Path("kit").resolve()) / "__init__.py")
     load("_runner", grading / "runner/__init__.py")
     load("_sandbox", grading / "sandbox/__init__.py")
     enter = importlib.import_module("_sandbox.confine").enter
-    confine = functools.partial(enter, [*options["readable"], str(kit)])
+    confine = functools.partial(enter, str(kit))
     importlib.import_module("_runner.main").main(options, confine)

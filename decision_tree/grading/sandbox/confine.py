@@ -65,7 +65,7 @@ def ways() -> list[Way]:
 
 
 def enter(
-    readable: list[str], scratch: str, limits: dict[str, int], way: list | None, user: int
+    kit: str, scratch: str, limits: dict[str, int], way: list | None, user: int, readable: list[str]
 ) -> None:
     """Move into `scratch` under `limits`. Unless `way` is None, shut out all but what is `readable`."""
     os.chdir(scratch)
@@ -77,7 +77,7 @@ def enter(
         return
     import pyseccomp  # noqa: F401  (It looks for its library, which takes rights that soon go.)
 
-    landlock, private_root = Way(*way)
+    (landlock, private_root), readable = Way(*way), [*readable, kit]
     if private_root:
         enter_private_root(scratch, readable)
     if not landlock:

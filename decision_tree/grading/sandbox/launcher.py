@@ -22,7 +22,7 @@ from ..files import PACKAGE
 from ..runner.channel import Channel
 from ..settings import Grading
 from .confine import Way
-from .readable import library_path, readable_paths
+from .readable import library_path
 
 BOOT = Path(__file__).with_name("boot.py")
 OPTIONS = "options.json"  # They are too long for a command line.
@@ -37,15 +37,12 @@ class Runner(NamedTuple):
     reap: Callable[[], int]  # Returns the exit code, once the process has been killed.
 
 
-def launch_options(
-    course: Path, settings: Grading, libraries: set[str], secrets: list[Path]
-) -> dict[str, Any]:
+def launch_options(course: Path, settings: Grading, libraries: set[str]) -> dict[str, Any]:
     """All that a warm process depends on."""
     preload = sorted(name for name in libraries if name.partition(".")[0] in HEAVY_LIBRARIES)
     confined = sys.platform == "linux"
     return {
         "path": library_path(course),
-        "readable": readable_paths(course, secrets, settings.readable_folders) if confined else [],
         "fork": settings.forks,
         "preload": [*preload, *(["py_landlock", "pyseccomp"] if confined else [])],
     }
@@ -60,7 +57,8 @@ class Launcher:
         self.folder = tempfile.TemporaryDirectory(prefix="grading-", ignore_cleanup_errors=True)
         self.log: Path = parent.log if parent else Path(self.folder.name, "log")
         self.warm: subprocess.Popen | None = None
-        self.way: Way | None = None  # `self_test` chooses it.
+        self.way: Way | None = None  # `self_test` chooses these two.
+        self.readable = list[str]()
         Path(self.folder.name, OPTIONS).write_text(json.dumps(options))
         os.chmod(self.folder.name, 0o711)  # A run's own user must reach its scratch folder.
         if not (parent and self.forks):

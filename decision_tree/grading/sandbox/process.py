@@ -51,9 +51,10 @@ class Process:
             "cpu": int(2 * settings.submission_seconds) + 10,  # In case the grader is killed.
             "output": settings.output_kb * 1024,
         }
+        confinement = {"way": way, "user": user, "readable": launcher.readable}
         try:
             reply = self.request(
-                scratch=self.scratch.name, limits=limits, outline=outline, way=way, user=user
+                scratch=self.scratch.name, limits=limits, outline=outline, confinement=confinement
             )
         except Died as died:
             if died.by_signal:

@@ -10,6 +10,7 @@ from ..settings import Grading
 from .confine import ways
 from .launcher import Launcher, launch_options
 from .probe import find_fault
+from .readable import readable_paths
 
 OTHER_SYSTEMS = """That code could read the answers and change your files. Choose one:
 1. Grade in our container: `docker compose run --rm course grade ASSIGNMENT`. docs/container.md has the steps.
@@ -34,8 +35,10 @@ def tested_launcher(
     key = repr([course, settings.affecting_marks(), settings.fork, sorted(libraries), secrets])
     tested = _current.get(os.getpid())
     if not (tested and tested.launcher.lives and tested.key == key):
-        launcher = _launcher(settings, launch_options(course, settings, libraries, secrets))
+        launcher = _launcher(settings, launch_options(course, settings, libraries))
         tested = _current[os.getpid()] = Tested(launcher, "untested", [])
+        if ways():
+            launcher.readable = readable_paths(course, secrets, settings.readable_folders)
         for launcher.way in [*ways(), None]:
             if not (fault := launcher.way and find_fault(launcher, course, secrets)):
                 break
@@ -47,6 +50,13 @@ def tested_launcher(
             "\n".join(["This system cannot confine student code.", *causes, OTHER_SYSTEMS])
         )
     return tested.launcher
+
+
+def start_early(course: Path) -> None:
+    """Start the warm process that most assignments will ask for."""
+    if os.getpid() not in _current and (settings := Grading()).forks:
+        launcher = Launcher(settings, launch_options(course, settings, set()))
+        _current[os.getpid()] = Tested(launcher, "untested", [])
 
 
 @atexit.register

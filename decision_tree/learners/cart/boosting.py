@@ -77,7 +77,7 @@ class _Boosting(TreeSettings):
             t._flat.gains(self.n_features_in_) * (t._unit / largest) ** 2
             for t in self.estimators_.flat
         )
-        return as_shares(sum(gains))
+        return as_shares(np.sum([*gains], axis=0))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "estimators_")

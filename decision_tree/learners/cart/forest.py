@@ -89,7 +89,7 @@ class RandomForestClassifier(ClassifierMixin, TreeSettings):
         )
         self.estimators_ = [self._as_estimator(tree) for some in grown for tree, _ in some]
         for name in ("oob_score_", "oob_decision_function_"):
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         if self.oob_score:
             self._score_out_of_bag(X, y, [left_out for some in grown for _, left_out in some])
         return self

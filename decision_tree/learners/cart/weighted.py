@@ -33,7 +33,7 @@ class WeightedVariance(Variance):
 
     def scorer(self, batch: Batch) -> "WeightedScorer":  # type: ignore[override]
         totals, shares = _shares(batch, self.weights)
-        residuals = [centre(batch, self.y, shares)[1]]
+        residuals = centre(batch, self.y, shares)[1][None]
         return WeightedScorer(batch, shares, residuals, self.min_weight / totals)
 
 
@@ -54,8 +54,8 @@ class WeightedImpurity:
     def scorer(self, batch: Batch) -> "WeightedScorer":
         totals, shares, labels, mix = self._mix(batch)
         # Of two classes, one has the other's residuals with the sign changed.
-        classes = range(1 if self.is_gini and self.n_classes == 2 else self.n_classes)
-        residuals = [(labels == label) - batch.spread(mix[:, label]) for label in classes]
+        kept = 1 if self.is_gini and self.n_classes == 2 else self.n_classes
+        residuals = (labels == np.arange(kept)[:, None]) - batch.spread(mix.T[:kept])
         if self.is_gini:
             return WeightedScorer(batch, shares, residuals, self.min_weight / totals)
         return WeightedEntropy(batch, shares, residuals, self.min_weight / totals, mix=mix)
@@ -74,17 +74,17 @@ class WeightedScorer:
     """Squared error, scaled as in `VarianceScorer`. Totals are in integers, for the same reason."""
 
     def __init__(
-        self, batch: Batch, shares: np.ndarray, residuals: list[np.ndarray], min_shares: np.ndarray
+        self, batch: Batch, shares: np.ndarray, residuals: np.ndarray, min_shares: np.ndarray
     ) -> None:
         self.least = min_shares * (WHOLE * (1 - NOISE))
         self.batch, self.n_groups = batch, (len(residuals) + 2) * len(batch)
         self.tags, self.n_tags = np.arange(len(shares)), len(shares)
         self.weights = (shares * WHOLE).astype(np.int64) + 1
         self.totals = batch.sum(self.weights)
-        amounts = [shares * line for line in residuals]
-        self.stretch = WHOLE / np.maximum(batch.sum(sum(map(np.abs, amounts))), 1e-100)
+        amounts = shares * residuals
+        self.stretch = WHOLE / np.maximum(batch.sum(np.abs(amounts).sum(axis=0)), 1e-100)
         self.amounts = [as_integers(batch, line, self.stretch) for line in amounts]
-        variance = batch.sum(sum(map(np.multiply, amounts, residuals)))
+        variance = batch.sum(np.einsum("cr,cr->r", amounts, residuals))
         self.scales = batch.sizes * (WHOLE / self.stretch) ** 2 / np.maximum(variance, TINY)
 
     def sorted_gains(self, tags: np.ndarray) -> np.ndarray:
