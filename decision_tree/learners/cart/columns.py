@@ -1,5 +1,7 @@
 """Each value's rank in its column. A tree cares only for order, and small integers are fast."""
 
+from functools import cached_property
+
 import numpy as np
 
 from .batches import Batch
@@ -28,7 +30,8 @@ class RankedColumns:
         others = np.flatnonzero(~is_small)
         for block in blocks(len(others), self.n_rows):
             self._rank_by_sorting(others[block])
-        if self.n_values.max() <= 2**8:  # Then more of them stay in the cache.
+        self.rank_bits = (int(self.n_values.max()) - 1).bit_length()
+        if self.rank_bits <= 8:  # Then more of them stay in the cache.
             self.ranks = self.ranks.astype(np.uint8)
         self.real = self.twin = np.arange(
             self.n_dims
@@ -92,17 +95,19 @@ class RankedColumns:
         cells = batch.rows + (batch.spread(offsets) if dims.shape[-1] > 1 else offsets)
         return pick(self.ranks, cells)
 
-    def first_varying(self, batch: Batch, dims: np.ndarray) -> np.ndarray:
-        """For each node, the first of its `dims` in which its rows differ, if there is one."""
-        varies = np.zeros(dims.shape, bool)
-        done = np.zeros(len(batch), bool)
-        for block in blocks(len(dims), len(batch.rows)):
-            ranks = self.ranks_of(batch, dims[block])
-            varies[block] = batch.max(ranks != batch.spread(ranks[:, batch.starts]))
-            done |= varies[block].any(axis=0)
-            if done.all():
-                break
-        return dims[varies.argmax(axis=0), np.arange(len(batch))]
+    def varying(self, batch: Batch) -> np.ndarray:
+        """A line for each node: whether its rows differ in each real column."""
+        words = self._words_by_row.take(batch.rows, axis=0)
+        words ^= words.take(batch.starts, axis=0).repeat(batch.sizes, axis=0)
+        differences = np.bitwise_or.reduceat(words, batch.starts).view(self.ranks.dtype)
+        return differences[:, : len(self.twin)] != 0
+
+    @cached_property
+    def _words_by_row(self) -> np.ndarray:
+        """Each row's ranks side by side, read as 64-bit words so that one step serves several."""
+        ranks = np.zeros((self.n_rows, -(-len(self.twin) // 8) * 8), self.ranks.dtype)
+        ranks[:, : len(self.twin)] = self.ranks[: len(self.twin)].T
+        return ranks.view(np.uint64)
 
     def midpoints(self, dims: np.ndarray, below: np.ndarray, above: np.ndarray) -> np.ndarray:
         """Thresholds between two ranks, by the rule of the kit's `midpoint`."""

@@ -22,23 +22,24 @@ class Summary(NamedTuple):
 
 
 class Scorer(Protocol):
-    """Finds the gains of all the cuts of one batch, in a block of columns."""
+    """Knows the `y` of one batch, and finds the gains of all its cuts in a block of columns."""
 
+    batch: Batch
     tags: np.ndarray  # For each row, an integer below `n_tags` that stands for its `y`.
     n_tags: int
     n_groups: int  # How many groups of rows `tallied_gains` adds up.
+
+    def summary(self) -> Summary: ...
 
     def sorted_gains(self, tags: np.ndarray) -> np.ndarray:
         """The gain of a cut after each row, given each node's tags in each column's order."""
 
     def tallied_gains(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
-        """A line for each node: the gain of each of the tally's cuts, and the rows on its left."""
+        """A line for each of the tally's cuts: its gain in each node, and the rows on its left."""
 
 
 class Criterion(Protocol):
     most_tabled_cuts: int  # A column with more cuts than this is not worth a `CutTable`.
-
-    def summarise(self, batch: Batch) -> Summary: ...
 
     def scorer(self, batch: Batch) -> Scorer: ...
 

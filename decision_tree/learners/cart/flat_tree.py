@@ -42,7 +42,9 @@ class FlatTree(NamedTuple):
         """Empties `parts`, so that only one field at a time is held twice."""
         fields = list(zip(*parts))
         parts.clear()
-        return cls(*(np.concatenate(fields.pop(0)) for _ in cls._fields))._with_leaves_looped()
+        return cls(
+            *(np.ascontiguousarray(np.concatenate(fields.pop(0))) for _ in cls._fields)
+        )._with_leaves_looped()
 
     def _with_leaves_looped(self) -> FlatTree:
         leaves = np.flatnonzero(self.is_leaf)

@@ -13,12 +13,15 @@ import numpy as np
 
 from .batches import Batch
 from .columns import RankedColumns
-from .criterion import Criterion
+from .criterion import Criterion, Scorer
 from .flat_tree import FlatTree
 from .search import Cuts, Search
 from .tallies import CutTable
 
 BATCH_ROWS = 2**15  # A level is split in pieces that fit in the processor's cache.
+FEW_DRAWS = 16  # Past this many times the columns, the square of a draw costs more than a shuffle.
+NODE_PRICE = 4  # In rows.
+FEWEST_WASTED = 2**12  # Cells searched in vain, below which it does not pay to leave nodes out.
 
 
 @dataclass
@@ -27,6 +30,25 @@ class ColumnDraw:
 
     size: int
     rng: np.random.Generator
+
+    def columns(self, n_dims: int, n_nodes: int) -> np.ndarray:
+        """`size` lines, with different columns for each node, in the order drawn."""
+        if self.size**2 > FEW_DRAWS * n_dims:
+            return self.rng.permuted(np.arange(n_dims)[:, None].repeat(n_nodes, 1), axis=0)[
+                : self.size
+            ]
+        # Each draw is a place among the columns that are left. Going back, skip those taken before.
+        left = np.arange(n_dims, n_dims - self.size, -1)[:, None]
+        drawn = (self.rng.random((self.size, n_nodes)) * left).astype(np.intp)
+        for line in range(self.size - 2, -1, -1):
+            drawn[line + 1 :] += drawn[line + 1 :] >= drawn[line]
+        return drawn
+
+    def one_of(self, allowed: np.ndarray) -> np.ndarray:
+        """For each line of `allowed`, a column at random from those that are true, if any is."""
+        counts = np.count_nonzero(allowed, axis=1)
+        chosen = counts.cumsum() - counts + (self.rng.random(len(counts)) * counts).astype(np.intp)
+        return np.append(np.flatnonzero(allowed), 0)[chosen] % allowed.shape[1]
 
 
 @dataclass
@@ -47,19 +69,18 @@ class Grower:
         for depth in count():
             next_level = []
             for batch in level.pieces(BATCH_ROWS):
-                values, costs, mixed = self.criterion.summarise(batch)
+                scorer = criterion.scorer(batch)
+                values, costs, mixed = scorer.summary()
                 part = FlatTree.of_leaves(values, costs, batch.sizes)
                 parts.append(part)
                 splittable = mixed & (batch.sizes >= self.min_split)
                 if depth == self.max_depth or not splittable.any():
                     continue
-                batch = batch.only(splittable)
-                found, dims, ranks = self._best_cuts(batch)
-                if not found.any():
+                found, dims, ranks = self._best_cuts(scorer, splittable)
+                if not len(forks := found.nonzero()[0]):
                     continue
-                batch, dims = batch.only(found), dims[found]
-                children, thresholds = self._split(batch, dims, ranks[found])
-                forks = np.flatnonzero(splittable)[found]
+                batch, dims = batch.only(found), dims[forks]
+                children, thresholds = self._split(batch, dims, ranks[forks])
                 part.dims[forks] = self.columns.real[dims]
                 part.missing[forks] = self.columns.missing_sides(batch, dims)
                 part.thresholds[forks] = thresholds
@@ -71,24 +92,32 @@ class Grower:
             level = Batch.joining(next_level)
         return FlatTree.joining(parts)
 
-    def _best_cuts(self, batch: Batch) -> Cuts:
-        if self.draw is None:
-            return self._search(batch)
-        dims = np.arange(len(self.columns.twin))[:, None]
-        shuffled = self.draw.rng.permuted(dims.repeat(len(batch), axis=1), axis=0)
-        cuts = self._search(batch, shuffled[: self.draw.size])
-        stuck = ~cuts.found
-        if stuck.any():  # A node that drew only constant columns draws on, until one varies.
-            batch = batch.only(stuck)
-            varying = self.columns.first_varying(batch, shuffled[:, stuck])
-            for field, retried in zip(cuts, self._search(batch, varying[None])):
-                field[stuck] = retried
+    def _best_cuts(self, scorer: Scorer, wanted: np.ndarray) -> Cuts:
+        """None is found in a node that is not `wanted`."""
+        batch, draw = scorer.batch, self.draw
+        drawn = draw.columns(len(self.columns.twin), len(batch)) if draw else None
+        cuts = self._search(scorer, wanted, drawn)
+        if draw and (stuck := wanted & ~cuts.found).any():
+            # A node that drew only constant columns draws on, until one varies.
+            varying = np.zeros((1, len(batch)), np.intp)
+            varying[0, stuck] = draw.one_of(self.columns.varying(batch.only(stuck)))
+            for field, retried in zip(cuts, self._search(scorer, stuck, varying)):
+                np.copyto(field, retried, where=stuck)
         return cuts
 
-    def _search(self, batch: Batch, drawn: np.ndarray | None = None) -> Cuts:
-        scorer = self.criterion.scorer(batch)
-        drawn = None if drawn is None else self.columns.with_twins(drawn)
-        return Search(self.columns, self._tables, batch, scorer, self.min_leaf).best_cuts(drawn)
+    def _search(self, scorer: Scorer, wanted: np.ndarray, drawn: np.ndarray | None) -> Cuts:
+        batch, n_lines = scorer.batch, self.columns.n_dims if drawn is None else len(drawn)
+        unwanted = int((batch.sizes + NODE_PRICE) @ ~wanted)
+        if unwanted * n_lines < FEWEST_WASTED + len(batch.rows):
+            lines = None if drawn is None else self.columns.with_twins(drawn)
+            cuts = Search(self.columns, self._tables, scorer, self.min_leaf).best_cuts(lines)
+            return cuts._replace(found=cuts.found & wanted)
+        some, fewer = wanted.nonzero()[0], self.criterion.scorer(batch.only(wanted))
+        cuts = Cuts(np.zeros(len(batch), bool), *np.zeros((2, len(batch)), np.intp))
+        found = self._search(fewer, wanted[some], None if drawn is None else drawn.take(some, 1))
+        for field, values in zip(cuts, found):
+            field[some] = values
+        return cuts
 
     @cached_property
     def _tables(self) -> list[CutTable]:

@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from .batches import Batch
 from .criterion import Summary, gain_per_square
@@ -26,11 +25,6 @@ class Impurity:
         self.labels = labels.astype(np.min_scalar_type(n_classes - 1))
         self.n_classes = n_classes
         self.scoring = TwoClassGini if (name, n_classes) == ("gini", 2) else SCORERS[name]
-
-    def summarise(self, batch: Batch) -> Summary:
-        scorer = self.scorer(batch)
-        shares = scorer.counts / batch.sizes[:, None]
-        return Summary(shares, scorer.costs, scorer.costs > 0)
 
     def scorer(self, batch: Batch) -> "ClassScorer":
         return self.scoring(batch, self.labels.take(batch.rows), self.n_classes)
@@ -48,13 +42,22 @@ class ClassScorer(ABC):
     def __init__(self, batch: Batch, labels: np.ndarray, n_classes: int) -> None:
         self.batch = batch
         self.tags, self.n_tags = labels, n_classes
-        self.cells = batch.nodes * n_classes + labels
-        self.counts = np.bincount(self.cells, minlength=len(batch) * n_classes).reshape(
-            -1, n_classes
-        )
-        self.n_groups = int(np.count_nonzero(self.counts))
-        self.sums = np.einsum("nc->n", self.term(self.counts))  # Faster than `sum` on short lines.
+        self.n_groups = n_classes * len(batch)
+        self.counts = self._count()  # A line for each class.
+        self.sums = self.term(self.counts).sum(axis=0)
         self.costs = self.cost(self.sums, batch.sizes)
+
+    def _count(self) -> np.ndarray:
+        return np.bincount(self._groups.of_rows, None, self.n_groups).reshape(self.n_tags, -1)
+
+    @cached_property
+    def _groups(self) -> Groups:
+        cells = np.multiply(self.tags, len(self.batch), dtype=np.intp)
+        cells += self.batch.nodes
+        return Groups(cells, self.n_tags, len(self.batch))
+
+    def summary(self) -> Summary:
+        return Summary((self.counts / self.batch.sizes).T, self.costs, self.costs > 0)
 
     @abstractmethod
     def term(self, counts: np.ndarray) -> np.ndarray:
@@ -85,7 +88,7 @@ class ClassScorer(ABC):
     @cached_property
     def _sides(self) -> tuple[np.ndarray, list[Side]]:
         """What the gains of all columns share: a constant part, and the left and right `Side`."""
-        counts = self.counts.T.ravel()
+        counts = self.counts.ravel()
         stay = counts.cumsum().repeat(counts) - np.arange(1, len(self.tags) + 1)
         moved = counts.repeat(counts) - stay
         (left_base, left_divisor), (right_base, right_divisor) = map(
@@ -98,28 +101,11 @@ class ClassScorer(ABC):
         ]
 
     def tallied_gains(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
-        groups, by_node = self._groups
-        left = tally.left_totals(groups)
-        right = groups.totals[:, None] - left
-        n_left = by_node @ left
-        gains = self.costs[:, None] - self.cost(by_node @ self.term(left), n_left)
-        gains -= self.cost(by_node @ self.term(right), self.batch.sizes[:, None] - n_left)
+        left = tally.left_totals(self._groups)
+        n_left, right = left.sum(axis=0), self.counts[:, None] - left
+        gains = self.costs - self.cost(self.term(left).sum(axis=0), n_left)
+        gains -= self.cost(self.term(right).sum(axis=0), self.batch.sizes - n_left)
         return gains, n_left
-
-    @cached_property
-    def _groups(self) -> tuple[Groups, csr_array]:
-        """A group for each class that a node has, and a matrix that adds up each node's groups."""
-        present = self.counts > 0
-        so_far = np.append(0, present.cumsum())
-        by_node = csr_array(
-            (
-                np.ones(self.n_groups, np.int64),
-                np.arange(self.n_groups),
-                so_far[:: self.n_tags].copy(),
-            ),
-            shape=(len(self.batch), self.n_groups),
-        )
-        return Groups(so_far.take(self.cells), self.counts[present]), by_node
 
 
 class Gini(ClassScorer):
@@ -134,6 +120,10 @@ class Gini(ClassScorer):
 class TwoClassGini(Gini):
     """A short cut: for labels 0 and 1, Gini impurity is twice the variance."""
 
+    def _count(self) -> np.ndarray:
+        ones = self.batch.sum(self.tags)
+        return np.array([self.batch.sizes - ones, ones], np.intp)
+
     def sorted_gains(self, tags: np.ndarray) -> np.ndarray:
         earlier_ones, expected_ones, factor = self._by_row
         ones = tags.cumsum(axis=1, dtype=tags.dtype)
@@ -145,7 +135,7 @@ class TwoClassGini(Gini):
 
     @cached_property
     def _by_row(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        batch, ones = self.batch, self.counts[:, 1]
+        batch, ones = self.batch, self.counts[1]
         n_left, n_right = batch.cut_sizes
         return (
             batch.spread((ones.cumsum() - ones).astype(np.int32)),

@@ -40,26 +40,26 @@ class Search:
         self,
         columns: RankedColumns,
         tables: list[CutTable],
-        batch: Batch,
         scorer: Scorer,
         min_leaf: int,
     ) -> None:
         self.columns = columns
         self.tables = tables
-        self.batch = batch
+        self.batch = batch = scorer.batch
         self.scorer = scorer
         self.min_leaf = min_leaf
         self.noise = NOISE * batch.sizes
         self.tag_bits = (scorer.n_tags - 1).bit_length()
-        self.rank_bits = (int(columns.n_values.max()) - 1).bit_length()
+        self.rank_bits = columns.rank_bits
 
     def best_cuts(self, drawn: np.ndarray | None = None) -> Cuts:
         """Search every column, or those `drawn`: each line of that names a column for each node.
 
         Ties go to the earliest column or line.
         """
-        best = Winners(np.zeros(len(self.batch)), *np.zeros((2, len(self.batch)), np.intp))
-        for new in self._winners_by_block(drawn):
+        winners = self._winners_by_block(drawn)
+        best = next(winners, None) or Winners(*np.zeros((3, len(self.batch)), np.intp))
+        for new in winners:
             lead = new.scores - best.scores
             better = np.where(new.lines < best.lines, lead >= -self.noise, lead > self.noise)
             best = Winners(*(np.where(better, *pair) for pair in zip(new, best)))
@@ -94,9 +94,9 @@ class Search:
     def _count(self, tally: Tally) -> Winners:
         scores, n_left = self.scorer.tallied_gains(tally)
         scores += 1
-        scores *= (n_left >= self.min_leaf) & (n_left <= self.batch.sizes[:, None] - self.min_leaf)
-        top = scores.max(axis=1)
-        first = (scores >= (top - self.noise)[:, None]).argmax(axis=1)
+        scores *= (n_left >= self.min_leaf) & (n_left <= self.batch.sizes - self.min_leaf)
+        top = scores.max(axis=0)
+        first = (scores >= top - self.noise).argmax(axis=0)
         return Winners(top, *tally.cuts[:, first])
 
     def _sort(self, lines: np.ndarray, ranks: np.ndarray) -> Winners:

@@ -10,13 +10,15 @@ from .columns import RankedColumns, blocks
 
 # Counts of this many rows fit in 16 bits, which add up several times as fast as 32.
 PRODUCT_ROWS = 2**14
+FEWEST_PER_RANK = 400
 
 
 class Groups(NamedTuple):
-    """A division of a batch's rows, each of which has a whole number as its weight."""
+    """A division of a batch's rows by kind and node. Each row has a whole number as its weight."""
 
-    of_rows: np.ndarray
-    totals: np.ndarray  # The weight of each group.
+    of_rows: np.ndarray  # Its kind times the number of nodes, plus its node.
+    n_kinds: int
+    n_nodes: int
     weights: np.ndarray | None = None  # If None, each is 1.
 
 
@@ -25,32 +27,35 @@ class Tally(Protocol):
     cuts: np.ndarray
 
     def left_totals(self, groups: Groups) -> np.ndarray:
-        """A line for each group: its weight on the left of each cut."""
+        """The weight on the left, by kind, cut and node. numpy is fastest with the longest axis last."""
 
 
 class Histograms:
     """`ranks` has a line for each of the `columns`."""
 
     def __init__(self, columns: np.ndarray, ranks: np.ndarray, n_ranks: int) -> None:
-        lines, cut_ranks = np.divmod(np.arange(len(ranks) * n_ranks), n_ranks)
+        lines, cut_ranks = np.divmod(np.arange(len(ranks) * (n_ranks - 1)), n_ranks - 1)
         self.cuts = np.array([columns[lines], cut_ranks])
-        self.n_ranks = n_ranks
-        self.n_bins = len(ranks) * n_ranks
-        self.bins = ranks + np.arange(0, self.n_bins, n_ranks, dtype=np.int32)[:, None]
+        self.ranks, self.n_ranks = ranks, n_ranks
 
     def left_totals(self, groups: Groups) -> np.ndarray:
-        cells = self.bins + groups.of_rows * self.n_bins
-        weights = 1 if groups.weights is None else np.tile(groups.weights, len(cells))
-        sums = np.zeros((len(groups.totals), self.n_bins), np.int64)
-        np.add.at(sums.ravel(), cells.ravel(), weights)
+        of_rows, n_kinds, n_nodes, weights = groups
+        sums = np.zeros((len(self.ranks), self.n_ranks, n_kinds, n_nodes), np.int64)
+        for bins, ranks in zip(sums.reshape(len(sums), -1), self.ranks):
+            cells = np.multiply(ranks, n_kinds * n_nodes, dtype=np.intp)
+            cells += of_rows
+            np.add.at(bins, cells, 1 if weights is None else weights)
+        return _running_totals(sums[:, :-1].transpose(2, 0, 1, 3)).reshape(n_kinds, -1, n_nodes)
 
-        # One long running total is far faster than one for each histogram. It starts afresh at
-        # each, because the one before has had its own total taken off its last bin.
-        last_bins = sums[:, self.n_ranks - 1 :: self.n_ranks]
-        last_bins -= groups.totals[:, None]
-        sums.ravel().cumsum(out=sums.ravel())
-        last_bins[:] = groups.totals[:, None]
-        return sums
+
+def _running_totals(sums: np.ndarray) -> np.ndarray:
+    """Along axis 2, for which `cumsum` is slow unless that is the long one."""
+    if sums.size < FEWEST_PER_RANK * sums.shape[2]:
+        return sums.cumsum(axis=2)
+    totals = sums.copy()
+    for rank in range(1, sums.shape[2]):
+        totals[:, :, rank] += totals[:, :, rank - 1]
+    return totals
 
 
 class CutTable:
@@ -80,14 +85,14 @@ class Products:
     def left_totals(self, groups: Groups) -> np.ndarray:
         pieces = range(0, len(self.rows), PRODUCT_ROWS)
         sums = (self._product(groups, slice(first, first + PRODUCT_ROWS)) for first in pieces)
-        return reduce(np.add, sums)
+        return reduce(np.add, sums).reshape(groups.n_kinds, groups.n_nodes, -1).transpose(0, 2, 1)
 
     def _product(self, groups: Groups, piece: slice) -> np.ndarray:
         rows = self.rows[piece]
         weights = np.ones(len(rows), np.uint16) if groups.weights is None else groups.weights[piece]
         members = csc_array(
             (weights, groups.of_rows[piece], np.arange(len(rows) + 1)),
-            shape=(len(groups.totals), len(rows)),
+            shape=(groups.n_kinds * groups.n_nodes, len(rows)),
         )
         sums = members @ self.goes_left.take(rows, axis=0)[:, self.block]
         return sums.astype(np.int64, copy=False)

@@ -12,7 +12,8 @@ from .batches import Batch
 from .criterion import Summary, gain_per_square
 from .tallies import Groups, Tally
 
-WHOLE = 2.0**61  # What a node's amounts add up to, once they are integers.
+WHOLE = 2.0**61  # The most that a node's amounts add up to, once they are integers.
+NEARLY_0 = 1e-200  # Keeps a node whose rows are all alike from dividing by 0.
 
 
 class Variance:
@@ -24,29 +25,35 @@ class Variance:
         self.y = y
         self.unit = float(_power_of_two(np.abs(y).max()))
 
-    def summarise(self, batch: Batch) -> Summary:
-        means, residuals, units = centre(batch, self.y)
-        squares = batch.sum(residuals * residuals)
-        return Summary(means * units, squares * self.in_unit(units), squares > 0)
-
     def in_unit(self, units: np.ndarray) -> np.ndarray:
         """What turns a square in each node's own unit into a cost."""
         return (np.minimum(units, self.unit) / self.unit) ** 2
 
     def scorer(self, batch: Batch) -> "VarianceScorer":
-        return VarianceScorer(batch, centre(batch, self.y)[1])
+        return VarianceScorer(batch, self)
 
 
 class VarianceScorer:
     """Gains are scaled as if each node had variance 1, so that `NOISE` means the same in all."""
 
-    def __init__(self, batch: Batch, residuals: np.ndarray) -> None:
-        self.batch = batch
-        self.tags, self.n_tags = np.arange(len(residuals)), len(residuals)
-        self.n_groups = 2 * len(batch)
-        stretch = WHOLE / batch.sum(np.abs(residuals))
-        self.residuals = as_integers(batch, residuals, stretch)
-        self.scales = batch.sizes / (batch.sum(residuals * residuals) * stretch**2)
+    def __init__(self, batch: Batch, variance: Variance) -> None:
+        self.batch, self.variance, self.n_groups = batch, variance, 2 * len(batch)
+        self.tags, self.n_tags = np.arange(len(batch.rows)), len(batch.rows)
+        self.means, self.exact, self.units = centre(batch, variance.y)
+        self.squares = batch.sum(self.exact * self.exact)
+
+    def summary(self) -> Summary:
+        costs = self.squares * self.variance.in_unit(self.units)
+        return Summary(self.means * self.units, costs, self.squares > 0)
+
+    @cached_property
+    def residuals(self) -> np.ndarray:
+        largest_sums = np.sqrt(self.squares * self.batch.sizes + NEARLY_0)
+        return as_integers(self.batch, self.exact, WHOLE / largest_sums)
+
+    @property
+    def scales(self) -> np.ndarray:
+        return (self.batch.sizes / WHOLE) ** 2
 
     def sorted_gains(self, tags: np.ndarray) -> np.ndarray:
         sums = self.residuals.take(tags)
@@ -60,11 +67,11 @@ class VarianceScorer:
         return gain_per_square(*self.batch.cut_sizes) * self.batch.spread(self.scales)
 
     def tallied_gains(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
-        nodes, sizes = self.batch.nodes, self.batch.sizes
-        n_left = tally.left_totals(Groups(nodes, sizes))
-        sums = tally.left_totals(Groups(nodes, np.zeros_like(sizes), self.residuals))
-        gains = sums.astype(float) ** 2 * gain_per_square(n_left, sizes[:, None] - n_left)
-        return gains * self.scales[:, None], n_left
+        groups, sizes = Groups(self.batch.nodes, 1, len(self.batch)), self.batch.sizes
+        (n_left,) = tally.left_totals(groups)
+        (sums,) = tally.left_totals(groups._replace(weights=self.residuals))
+        gains = np.square(sums, dtype=float) * gain_per_square(n_left, sizes - n_left)
+        return gains * self.scales, n_left
 
 
 def as_integers(batch: Batch, residuals: np.ndarray, stretch: np.ndarray) -> np.ndarray:

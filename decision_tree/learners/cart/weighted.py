@@ -6,15 +6,14 @@ the left of a cut: the weight, and the weighted residuals. Time grows with the n
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from functools import cached_property
 
 import numpy as np
-from scipy.special import entr
 
 from .batches import Batch
 from .criterion import NOISE, Summary
 from .tallies import Groups, Tally
-from .variance import WHOLE, Variance, as_integers, centre
+from .variance import NEARLY_0, WHOLE, Variance, as_integers, centre
 
 TINY = np.finfo(float).tiny
 Spread = Callable[[np.ndarray], np.ndarray]  # From a value for each node, to one for each cut.
@@ -25,16 +24,12 @@ class WeightedVariance(Variance):
         super().__init__(y)
         self.weights, self.min_weight = weights, min_weight
 
-    def summarise(self, batch: Batch) -> Summary:
+    def scorer(self, batch: Batch) -> "WeightedScorer":  # type: ignore[override]
         totals, shares = _shares(batch, self.weights)
         means, residuals, units = centre(batch, self.y, shares)
         costs = batch.sum(shares * residuals * residuals) * totals * self.in_unit(units)
-        return Summary(means * units, costs, batch.max(residuals != 0))
-
-    def scorer(self, batch: Batch) -> "WeightedScorer":  # type: ignore[override]
-        totals, shares = _shares(batch, self.weights)
-        residuals = centre(batch, self.y, shares)[1][None]
-        return WeightedScorer(batch, shares, residuals, self.min_weight / totals)
+        summary = Summary(means * units, costs, batch.max(residuals != 0))
+        return WeightedScorer(batch, summary, shares, residuals[None], self.min_weight / totals)
 
 
 class WeightedImpurity:
@@ -46,46 +41,45 @@ class WeightedImpurity:
         self.is_gini, self.labels, self.n_classes = name == "gini", labels, n_classes
         self.weights, self.min_weight = weights, min_weight
 
-    def summarise(self, batch: Batch) -> Summary:
-        totals, _, labels, mix = self._mix(batch)
-        terms = mix * (1 - mix) if self.is_gini else entr(mix) / np.log(2)
-        return Summary(mix, totals * terms.sum(axis=1), batch.min(labels) != batch.max(labels))
-
     def scorer(self, batch: Batch) -> "WeightedScorer":
-        totals, shares, labels, mix = self._mix(batch)
+        (totals, shares), labels = _shares(batch, self.weights), self.labels.take(batch.rows)
+        mix = np.bincount(labels * len(batch) + batch.nodes, shares, self.n_classes * len(batch))
+        mix = mix.reshape(self.n_classes, -1)
+        mix /= mix.sum(axis=0)
+        impurities = (mix * (1 - mix) if self.is_gini else _term(mix)).sum(axis=0)
+        summary = Summary(mix.T, totals * impurities, batch.min(labels) != batch.max(labels))
         # Of two classes, one has the other's residuals with the sign changed.
         kept = 1 if self.is_gini and self.n_classes == 2 else self.n_classes
-        residuals = (labels == np.arange(kept)[:, None]) - batch.spread(mix.T[:kept])
-        if self.is_gini:
-            return WeightedScorer(batch, shares, residuals, self.min_weight / totals)
-        return WeightedEntropy(batch, shares, residuals, self.min_weight / totals, mix=mix)
-
-    def _mix(self, batch: Batch) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """As `_shares`; then the rows' labels, and each class's share of each node."""
-        (totals, shares), labels = _shares(batch, self.weights), self.labels.take(batch.rows)
-        sums = np.bincount(
-            batch.nodes * self.n_classes + labels, shares, len(batch) * self.n_classes
-        )
-        sums = sums.reshape(len(batch), -1)
-        return totals, shares, labels, sums / sums.sum(axis=1, keepdims=True)
+        residuals = (labels == np.arange(kept)[:, None]) - batch.spread(mix[:kept])
+        scoring = WeightedScorer if self.is_gini else WeightedEntropy
+        return scoring(batch, summary, shares, residuals, self.min_weight / totals)
 
 
 class WeightedScorer:
     """Squared error, scaled as in `VarianceScorer`. Totals are in integers, for the same reason."""
 
     def __init__(
-        self, batch: Batch, shares: np.ndarray, residuals: np.ndarray, min_shares: np.ndarray
+        self,
+        batch: Batch,
+        summary: Summary,
+        shares: np.ndarray,
+        residuals: np.ndarray,
+        min_shares: np.ndarray,
     ) -> None:
-        self.least = min_shares * (WHOLE * (1 - NOISE))
-        self.batch, self.n_groups = batch, (len(residuals) + 2) * len(batch)
+        self.batch, self._summary, self.n_groups = batch, summary, (len(residuals) + 2) * len(batch)
         self.tags, self.n_tags = np.arange(len(shares)), len(shares)
         self.weights = (shares * WHOLE).astype(np.int64) + 1
-        self.totals = batch.sum(self.weights)
-        amounts = shares * residuals
-        self.stretch = WHOLE / np.maximum(batch.sum(np.abs(amounts).sum(axis=0)), 1e-100)
-        self.amounts = [as_integers(batch, line, self.stretch) for line in amounts]
-        variance = batch.sum(np.einsum("cr,cr->r", amounts, residuals))
-        self.scales = batch.sizes * (WHOLE / self.stretch) ** 2 / np.maximum(variance, TINY)
+        self.totals, self.least = batch.sum(self.weights), min_shares * (WHOLE * (1 - NOISE))
+        self._amounts = shares * residuals
+        variance = batch.sum(np.einsum("cr,cr->r", self._amounts, residuals))
+        self.stretch = WHOLE / np.sqrt(variance + NEARLY_0)
+
+    def summary(self) -> Summary:
+        return self._summary
+
+    @cached_property
+    def amounts(self) -> list[np.ndarray]:
+        return [as_integers(self.batch, line, self.stretch) for line in self._amounts]
 
     def sorted_gains(self, tags: np.ndarray) -> np.ndarray:
         left = self.weights.take(tags)
@@ -94,11 +88,12 @@ class WeightedScorer:
         return self._allowed_gains(left.cumsum(axis=1, out=left), sums, self.batch.spread)
 
     def tallied_gains(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
-        nodes, zeros = self.batch.nodes, np.zeros_like(self.totals)
-        left = tally.left_totals(Groups(nodes, self.totals, self.weights))
-        sums = (tally.left_totals(Groups(nodes, zeros, line)) for line in self.amounts)
-        gains = self._allowed_gains(left, sums, lambda by_node: by_node[:, None])
-        return gains, tally.left_totals(Groups(nodes, self.batch.sizes))
+        groups = Groups(self.batch.nodes, 1, len(self.batch))
+        n_left, left, *sums = (
+            tally.left_totals(groups._replace(weights=weights))[0]
+            for weights in (None, self.weights, *self.amounts)
+        )
+        return self._allowed_gains(left, sums, lambda by_node: by_node), n_left
 
     def _allowed_gains(
         self, left: np.ndarray, sums: Iterable[np.ndarray], spread: Spread
@@ -117,19 +112,15 @@ class WeightedScorer:
         for squares in others:
             gains += squares
         gains /= sides
-        gains *= spread(self.scales)
+        gains *= spread(self.batch.sizes.astype(float))
         return gains
 
 
 class WeightedEntropy(WeightedScorer):
-    def __init__(self, *arguments: Any, mix: np.ndarray) -> None:
-        super().__init__(*arguments)
-        self.mix = mix
-
     def gains(self, left: np.ndarray, sums: Iterable[np.ndarray], spread: Spread) -> np.ndarray:
         share = left / spread(self.totals)
         gains = _term(share) + _term(1 - share)
-        for whole, residuals in zip(self.mix.T, sums):
+        for whole, residuals in zip(self._summary.values.T, sums):
             part = residuals / spread(self.stretch) + spread(whole) * share
             gains += spread(_term(whole)) - _term(part) - _term(spread(whole) - part)
         return gains * spread(self.batch.sizes)
