@@ -22,7 +22,7 @@ from decision_tree import (
     rules,
     split_generator,
 )
-from decision_tree.learners.cart import columns, flat_tree, growing, search, tallies
+from decision_tree.learners.cart import columns, growing, search, tallies, walking
 
 TREES = [DecisionTreeClassifier, DecisionTreeRegressor]
 ESTIMATORS = [*TREES, RandomForestClassifier]
@@ -39,7 +39,13 @@ def any_route(request, monkeypatch):
         monkeypatch.setattr(columns, "BLOCK_CELLS", 20)
         monkeypatch.setattr(growing, "BATCH_ROWS", 12)
         monkeypatch.setattr(tallies, "PRODUCT_ROWS", 5)
-        monkeypatch.setattr(flat_tree, "WALKING_ROWS", 7)
+        monkeypatch.setattr(tallies, "RUN", 3)
+        for limit in ("FEWEST_PER_RANK", "FEWEST_SPARSE"):
+            monkeypatch.setattr(tallies, limit, 0)
+        monkeypatch.setattr(tallies, "SPARSE", 0.7)
+        monkeypatch.setattr(columns, "FEWEST_BY_COLUMN", 4)
+        monkeypatch.setattr(growing, "FEWEST_WASTED", 0)
+        monkeypatch.setattr(walking, "WALKING_ROWS", 7)
 
 
 def tied_tables(how_many):

@@ -52,7 +52,11 @@ class Batch:
 
     def only(self, wanted: np.ndarray) -> Batch:
         """The nodes for which `wanted` is true."""
-        return self if wanted.all() else Batch(self.rows[self.spread(wanted)], self.sizes[wanted])
+        return (
+            self
+            if wanted.all()
+            else Batch(self.rows.compress(self.spread(wanted)), self.sizes.compress(wanted))
+        )
 
     def children(self, goes_right: np.ndarray) -> Batch:
         """The left child of every node, then the right child of every node."""

@@ -30,6 +30,7 @@ class _Boosting(TreeSettings):
         )
         self._start, self._rate = loss.start(weights), float(self.learning_rate)
         scores = np.tile(self._start[:, None], len(X))  # A line for each tree of a round.
+        everyone = inputs.as_rows(X)
         trees, self.train_score_ = [], np.empty(self.n_estimators)
         for number in range(self.n_estimators):
             sample = rows
@@ -41,7 +42,7 @@ class _Boosting(TreeSettings):
                 criterion = regression_criterion(residuals, weights)
                 tree = self._member(DecisionTreeRegressor())
                 tree._adopt(grower.grow(criterion, [sample]), criterion.unit)
-                leaves = tree._flat.leaves_of(X)
+                leaves = tree._walker.leaves(everyone)
                 loss.set_steps(tree._flat.values, leaves, residuals, counted)
                 line += self._rate * tree._flat.values.take(leaves)
                 trees.append(tree)
@@ -59,10 +60,10 @@ class _Boosting(TreeSettings):
     def _staged_scores(self, X: ArrayLike) -> Iterator[np.ndarray]:
         """After each round, a column of scores for each of its trees. The array is used again."""
         rows = inputs.rows_to_predict(self, X)
-        scores = np.tile(self._start[:, None], len(rows))
+        scores = np.tile(self._start[:, None], len(rows.X))
         for trees in self.estimators_:
             for line, tree in zip(scores, trees):
-                line += (self._rate * tree._flat.values).take(tree._flat.leaves_of(rows))
+                line += (self._rate * tree._flat.values).take(tree._walker.leaves(rows))
             yield scores.T
 
     def _scores(self, X: ArrayLike) -> np.ndarray:

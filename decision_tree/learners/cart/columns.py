@@ -7,6 +7,9 @@ import numpy as np
 from .batches import Batch
 
 BLOCK_CELLS = 2**17  # Work on this many numbers at a time stays in the processor's cache.
+FEWEST_BY_COLUMN = (
+    2**12
+)  # Rows, from which a loop over columns beats working out every cell's place.
 LARGEST = np.finfo(float).max
 
 
@@ -91,6 +94,11 @@ class RankedColumns:
 
     def ranks_of(self, batch: Batch, dims: np.ndarray) -> np.ndarray:
         """The rows' ranks. Each line of `dims` has a column for each node, or one for them all."""
+        if dims.ndim == 2 and dims.shape[1] == 1 and len(batch.rows) > FEWEST_BY_COLUMN:
+            ranks = np.empty((len(dims), len(batch.rows)), self.ranks.dtype)
+            for line, (dim,) in zip(ranks, dims.tolist()):
+                self.ranks[dim].take(batch.rows, out=line, mode="wrap")
+            return ranks
         offsets = dims * self.n_rows
         cells = batch.rows + (batch.spread(offsets) if dims.shape[-1] > 1 else offsets)
         return pick(self.ranks, cells)

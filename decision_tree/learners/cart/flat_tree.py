@@ -8,11 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...kit import BinaryNode, Leaf, Tree
-from .columns import pick
 from .criterion import NOISE
-
-WALKING_ROWS = 2**14  # This many rows walk down together, and stay in the processor's cache.
-STRIDE = 5  # They take this many steps between checks on which of them have arrived.
 
 
 class FlatTree(NamedTuple):
@@ -68,33 +64,6 @@ class FlatTree(NamedTuple):
         tree = FlatTree(*(field.take(kept, axis=0) for field in self))
         tree.children[~tree.is_leaf] = np.arange(1, len(kept)).reshape(-1, 2)
         return tree._with_leaves_looped()
-
-    def leaves_of(self, X: np.ndarray) -> np.ndarray:
-        """The leaf that each row reaches."""
-        firsts = range(0, len(X), WALKING_ROWS)
-        pieces = [self._walk(X[first : first + WALKING_ROWS]) for first in firsts]
-        return np.concatenate([np.empty(0, np.intp), *pieces])
-
-    def _walk(self, X: np.ndarray) -> np.ndarray:
-        cells, width = X.ravel(), X.shape[1]
-        leaves = np.empty(len(X), np.intp)
-        rows, nodes = np.arange(len(X)), np.zeros(len(X), np.intp)
-        while len(rows):
-            offsets = rows * width
-            for _ in range(STRIDE):
-                asked = pick(cells, offsets + pick(self.dims, nodes))
-                goes_right = asked > pick(self.thresholds, nodes)
-                if (gaps := np.isnan(asked)).any():
-                    at = nodes[gaps]
-                    left, right = self.sizes[self.children[at]].T
-                    goes_right[gaps] = np.where(
-                        self.missing[at], self.missing[at] > 0, right >= left
-                    )
-                nodes = pick(self.children, nodes + nodes + goes_right)
-            leaves[rows] = nodes
-            walking = np.flatnonzero(self.thresholds.take(nodes) < np.inf)
-            rows, nodes = rows.take(walking), nodes.take(walking)
-        return leaves
 
     def gains(self, n_dims: int) -> np.ndarray:
         """The cost that each column's questions save."""

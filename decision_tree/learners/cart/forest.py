@@ -20,6 +20,7 @@ from .flat_tree import FlatTree, as_shares
 from .growing import ColumnDraw
 from .impurity import SCORERS
 from .trees import DecisionTreeClassifier, TreeSettings, class_criterion, likeliest
+from .walking import WALKING_ROWS, Rows
 
 # Trees grow side by side, as long as their samples together stay within these.
 ROWS_PER_PASS, CELLS_PER_PASS = 2**19, 2**24
@@ -97,19 +98,20 @@ class RandomForestClassifier(ClassifierMixin, TreeSettings):
     def apply(self, X: ArrayLike) -> np.ndarray:
         """For each row, the number of the leaf that it reaches in each tree."""
         rows = inputs.rows_to_predict(self, X)
-        return np.column_stack([tree._flat.leaves_of(rows) for tree in self.estimators_])
+        return np.column_stack([tree._walker.leaves(rows) for tree in self.estimators_])
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """The mean of the trees' class shares."""
-        rows = np.ascontiguousarray(inputs.rows_to_predict(self, X))
-        shares, trees = (
-            np.zeros((len(rows), len(self.classes_))),
-            [t._flat for t in self.estimators_],
-        )
-        walks = Parallel(self.n_jobs, prefer="threads", return_as="generator")
-        for leaves, tree in zip(walks(delayed(tree.leaves_of)(rows) for tree in trees), trees):
-            shares += tree.values.take(leaves, axis=0)
-        return shares / len(trees)
+        X, has_gaps = inputs.rows_to_predict(self, X)
+        pieces = (Rows(X[n : n + WALKING_ROWS], has_gaps) for n in range(0, len(X), WALKING_ROWS))
+        shares = Parallel(self.n_jobs, prefer="threads")(map(delayed(self._vote), pieces))
+        return np.concatenate(shares) / len(self.estimators_)
+
+    def _vote(self, rows: Rows) -> np.ndarray:
+        shares = np.zeros((len(rows.X), len(self.classes_)))
+        for tree in self.estimators_:
+            shares += tree._flat.values.take(tree._walker.leaves(rows), axis=0)
+        return shares
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         shares = self.predict_proba(X)
@@ -155,7 +157,9 @@ class RandomForestClassifier(ClassifierMixin, TreeSettings):
     def _score_out_of_bag(self, X: np.ndarray, y: np.ndarray, left_out: list[np.ndarray]) -> None:
         shares = np.zeros((len(X), len(self.classes_)))
         for tree, rows in zip(self.estimators_, map(np.flatnonzero, left_out)):
-            shares[rows] += tree._flat.values.take(tree._flat.leaves_of(X[rows]), axis=0)
+            shares[rows] += tree._flat.values.take(
+                tree._walker.leaves(inputs.as_rows(X[rows])), axis=0
+            )
         votes = shares.sum(axis=1, keepdims=True)
         if not (voted := votes[:, 0] > 0).all():
             said = "Some rows are in every tree's sample, and do not count in oob_score_. Use more trees."

@@ -48,16 +48,20 @@ class ClassScorer(ABC):
         self.costs = self.cost(self.sums, batch.sizes)
 
     def _count(self) -> np.ndarray:
-        return np.bincount(self._groups.of_rows, None, self.n_groups).reshape(self.n_tags, -1)
+        return np.bincount(self._cells, None, self.n_groups).reshape(self.n_tags, -1)
 
     @cached_property
-    def _groups(self) -> Groups:
+    def _cells(self) -> np.ndarray:
         cells = np.multiply(self.tags, len(self.batch), dtype=np.intp)
         cells += self.batch.nodes
-        return Groups(cells, self.n_tags, len(self.batch))
+        return cells
 
     def summary(self) -> Summary:
-        return Summary((self.counts / self.batch.sizes).T, self.costs, self.costs > 0)
+        return Summary(
+            np.divide(self.counts.T, self.batch.sizes[:, None], order="C"),
+            self.costs,
+            self.costs > 0,
+        )
 
     @abstractmethod
     def term(self, counts: np.ndarray) -> np.ndarray:
@@ -101,7 +105,7 @@ class ClassScorer(ABC):
         ]
 
     def tallied_gains(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
-        left = tally.left_totals(self._groups)
+        left = tally.left_totals(Groups(self._cells, self.counts))
         n_left, right = left.sum(axis=0), self.counts[:, None] - left
         gains = self.costs - self.cost(self.term(left).sum(axis=0), n_left)
         gains -= self.cost(self.term(right).sum(axis=0), self.batch.sizes - n_left)
@@ -114,7 +118,7 @@ class Gini(ClassScorer):
 
     def formula(self, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         base = sizes.astype(float)
-        return base, base + (sizes == 0)  # An empty side's sum is 0, and stays 0.
+        return base, base + 1e-200  # An empty side's sum is 0, and stays 0.
 
 
 class TwoClassGini(Gini):

@@ -2,17 +2,18 @@
 
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from ..base import refuse_dates
+from .walking import Rows
 
 _FLOATS = [np.float64, np.float32]  # A float32 table needs no copy: it converts exactly.
 
@@ -21,15 +22,38 @@ def training_set(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[np.n
     if hasattr(y, "isna") and np.asarray(y.isna()).any():  # scikit-learn trips over pandas.NA.
         raise ValueError("Input y contains NaN or another missing value. Drop those rows.")
     refuse_dates(X)
+    if (
+        _is_plain(X, 2, "f")
+        and _is_plain(y, 1, "biuU" + "f" * isinstance(model, RegressorMixin))
+        and len(X) == len(y)
+    ):
+        if (
+            X.dtype in _FLOATS and not np.isinf(X).any()
+        ):  # A tiny fit would go mostly on the checks below.
+            model.n_features_in_ = X.shape[1]
+            vars(model).pop("feature_names_in_", None)
+            return X, y
     with np.errstate(invalid="ignore"):  # The check for infinities sums X, which may overflow.
         return validate_data(model, X, y, dtype=_FLOATS, ensure_all_finite="allow-nan")
 
 
-def rows_to_predict(model: BaseEstimator, X: ArrayLike) -> np.ndarray:
+def rows_to_predict(model: BaseEstimator, X: ArrayLike) -> Rows:
     check_is_fitted(model)
     refuse_dates(X)
-    with np.errstate(invalid="ignore"):
-        return validate_data(model, X, dtype=_FLOATS, ensure_all_finite="allow-nan", reset=False)
+    return as_rows(
+        validate_data(model, X, dtype=_FLOATS, order="C", ensure_all_finite=False, reset=False)
+    )
+
+
+def as_rows(X: np.ndarray) -> Rows:
+    """Refuses infinities. One quick product shows most tables to have neither those nor gaps."""
+    cells = (X := np.ascontiguousarray(X)).ravel()
+    with np.errstate(all="ignore"):
+        if np.isfinite(cells @ cells):
+            return Rows(X, False)
+    if np.isinf(cells).any():
+        raise ValueError("Input X contains infinity.")
+    return Rows(X, True)
 
 
 def classes_and_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -148,6 +172,15 @@ def generator(random_state: Any) -> np.random.Generator:
             "random_state must be None, a RandomState or a whole number from 0 to 2**32 - 1; "
             f"got {random_state!r}."
         ) from None
+
+
+def _is_plain(array: Any, dimensions: int, kinds: str) -> TypeGuard[np.ndarray]:
+    return (
+        type(array) is np.ndarray
+        and array.ndim == dimensions
+        and array.dtype.kind in kinds
+        and array.size > 0
+    )
 
 
 def _is_number(value: Any, kind: type) -> bool:

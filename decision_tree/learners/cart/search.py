@@ -16,6 +16,7 @@ from .criterion import NOISE, Scorer
 from .tallies import CutTable, Histograms, Products, Tally
 
 BINS_PER_ROW = 1.5  # With more bins than this to fill, sorting is faster than counting.
+FEW_REPEATS = 0.1  # Up to this share of the cuts, it is faster to strike them out one by one.
 FEWEST_TABLE_CELLS = 2**15  # For fewer, a product saves less than it costs to set up.
 
 
@@ -77,8 +78,9 @@ class Search:
             n_cuts, n_cells = table.cuts.shape[1], len(table.dims) * len(batch.rows)
             if n_cuts <= most_bins * len(table.dims) and n_cells >= FEWEST_TABLE_CELLS:
                 waiting[table.dims] = False
+                products = Products(table, batch)
                 for block in blocks(n_cuts, self.scorer.n_groups):
-                    yield self._count(Products(table, block, batch.rows))
+                    yield self._count(products.block(block))
 
         few = n_values <= most_bins
         for lines in self._in_blocks(few & waiting):
@@ -109,19 +111,25 @@ class Search:
         scores = self.scorer.sorted_gains(keys & ((1 << self.tag_bits) - 1))
 
         keys >>= self.tag_bits
-        allowed = np.empty(keys.shape, bool)
-        np.not_equal(keys.ravel()[:-1], keys.ravel()[1:], out=allowed.ravel()[:-1])
-        allowed &= self._leaves_enough
-        scores += 1
-        scores *= allowed
+        repeats = np.zeros(keys.shape, bool)  # No cut can part two rows of one rank.
+        np.equal(keys.ravel()[:-1], keys.ravel()[1:], out=repeats.ravel()[:-1])
+        if np.count_nonzero(repeats) < FEW_REPEATS * repeats.size:
+            scores.ravel()[repeats.ravel().nonzero()] = -1
+        else:
+            scores *= ~repeats
+            scores -= repeats
 
-        top = self.batch.max(scores.max(axis=0))
-        enough = np.where(top > 0, top - self.noise, np.inf)
-        tied = np.flatnonzero(scores >= self.batch.spread(enough))
+        by_row = (scores.max(axis=0) + 1) * self._leaves_enough
+        top = self.batch.max(by_row)
+        enough = self.batch.spread(np.where(top > 0, top - self.noise, np.inf))
+        rows = (by_row >= enough).nonzero()[0]
+        tied = (scores.take(rows, axis=1) + 1 >= enough.take(rows)).argmax(axis=0) * len(
+            by_row
+        ) + rows
         first = np.full(len(top), keys.size - 1)
         np.minimum.at(first, keys.take(tied) >> self.rank_bits, tied)
         return Winners(
-            top, lines[first // keys.shape[1]], keys.take(first) & ((1 << self.rank_bits) - 1)
+            top, lines[first // len(by_row)], keys.take(first) & ((1 << self.rank_bits) - 1)
         )
 
     @cached_property

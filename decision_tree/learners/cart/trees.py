@@ -20,6 +20,7 @@ from .growing import ColumnDraw, Grower
 from .impurity import SCORERS, Impurity
 from .pruning import prune, pruning_path
 from .variance import Variance
+from .walking import Walker
 from .weighted import WeightedImpurity, WeightedVariance
 
 Member = TypeVar("Member", bound="_Cart")
@@ -82,7 +83,8 @@ class _Cart(TreeSettings):
 
     def apply(self, X: ArrayLike) -> np.ndarray:
         """The number of the leaf that each row reaches."""
-        return self._fitted.leaves_of(inputs.rows_to_predict(self, X))
+        rows = inputs.rows_to_predict(self, X)
+        return self._walker.leaves(rows)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         leaves, values = self.apply(X), self._flat.values
@@ -118,6 +120,7 @@ class _Cart(TreeSettings):
         """Prune a grown tree, whose costs are in `unit` squared, and make it the fitted one."""
         self._flat = prune(tree, float(self.ccp_alpha) / unit / unit) if self.ccp_alpha else tree
         self._unit = unit
+        self._walker = Walker(self._flat)
         self.__dict__.pop("tree_", None)
         return self
 

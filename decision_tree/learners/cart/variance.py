@@ -67,9 +67,9 @@ class VarianceScorer:
         return gain_per_square(*self.batch.cut_sizes) * self.batch.spread(self.scales)
 
     def tallied_gains(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
-        groups, sizes = Groups(self.batch.nodes, 1, len(self.batch)), self.batch.sizes
-        (n_left,) = tally.left_totals(groups)
-        (sums,) = tally.left_totals(groups._replace(weights=self.residuals))
+        nodes, sizes = self.batch.nodes, self.batch.sizes
+        (n_left,) = tally.left_totals(Groups(nodes, sizes[None]))
+        (sums,) = tally.left_totals(Groups(nodes, np.zeros_like(sizes[None]), self.residuals))
         gains = np.square(sums, dtype=float) * gain_per_square(n_left, sizes - n_left)
         return gains * self.scales, n_left
 

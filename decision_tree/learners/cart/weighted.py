@@ -88,11 +88,10 @@ class WeightedScorer:
         return self._allowed_gains(left.cumsum(axis=1, out=left), sums, self.batch.spread)
 
     def tallied_gains(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
-        groups = Groups(self.batch.nodes, 1, len(self.batch))
-        n_left, left, *sums = (
-            tally.left_totals(groups._replace(weights=weights))[0]
-            for weights in (None, self.weights, *self.amounts)
-        )
+        nodes, zeros = self.batch.nodes, np.zeros_like(self.totals[None])
+        (n_left,) = tally.left_totals(Groups(nodes, self.batch.sizes[None]))
+        (left,) = tally.left_totals(Groups(nodes, self.totals[None], self.weights))
+        sums = (tally.left_totals(Groups(nodes, zeros, line))[0] for line in self.amounts)
         return self._allowed_gains(left, sums, lambda by_node: by_node), n_left
 
     def _allowed_gains(
