@@ -97,7 +97,7 @@ class RankedColumns:
         if dims.ndim == 2 and dims.shape[1] == 1 and len(batch.rows) > FEWEST_BY_COLUMN:
             ranks = np.empty((len(dims), len(batch.rows)), self.ranks.dtype)
             for line, (dim,) in zip(ranks, dims.tolist()):
-                self.ranks[dim].take(batch.rows, out=line, mode="wrap")
+                pick(self.ranks[dim], batch.rows, line)
             return ranks
         offsets = dims * self.n_rows
         cells = batch.rows + (batch.spread(offsets) if dims.shape[-1] > 1 else offsets)
@@ -144,9 +144,9 @@ def _small_integers(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return small, exact
 
 
-def pick(array: np.ndarray, cells: np.ndarray) -> np.ndarray:
+def pick(array: np.ndarray, cells: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
     """`array.ravel()[cells]`, faster. Nothing wraps round, but that mode has the cheapest check."""
-    return array.take(cells, mode="wrap")
+    return array.take(cells, out=out, mode="wrap")
 
 
 def blocks(n_lines: int, length: int) -> list[slice]:

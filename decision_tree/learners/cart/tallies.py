@@ -43,32 +43,48 @@ class Histograms:
         lines, cut_ranks = np.divmod(np.arange(len(ranks) * (n_ranks - 1)), n_ranks - 1)
         self.cuts = np.array([columns[lines], cut_ranks])
         self.ranks, self.n_ranks = ranks, n_ranks
-        self.is_sparse = (
-            ranks.size > FEWEST_SPARSE and np.count_nonzero(ranks) < SPARSE * ranks.size
+        self._entries: tuple[np.ndarray, np.ndarray | None] | None = (
+            None  # A scorer has one division.
         )
 
     def left_totals(self, groups: Groups) -> np.ndarray:
-        of_rows, totals, weights = groups
-        n_kinds, n_nodes = totals.shape
-        sums = np.zeros((len(self.ranks), self.n_ranks, n_kinds, n_nodes), np.int64)
-        for bins, ranks in zip(sums.reshape(len(sums), -1), self.ranks):
-            # The rows of rank 0 are what the others leave of the totals, so they can be passed over.
-            rows = (ranks != 0).nonzero()[0] if self.is_sparse else None
-            cells = np.multiply(_some(ranks, rows), n_kinds * n_nodes, dtype=np.intp)
-            cells += _some(of_rows, rows)
-            np.add.at(bins, cells, 1 if weights is None else _some(weights, rows))
-        right = _running_totals(sums[:, :0:-1].transpose(2, 0, 1, 3))[:, :, ::-1]
-        return np.subtract(totals[:, None, None], right, order="C").reshape(n_kinds, -1, n_nodes)
+        cells, rows = self._entries = self._entries or self._locate(groups)
+        sums = np.zeros((len(self.ranks), *groups.totals.shape, self.n_ranks), np.int64)
+        if groups.weights is None:
+            np.add.at(sums.ravel(), cells, 1)
+        else:
+            weights = (
+                np.tile(groups.weights, len(sums)) if rows is None else pick(groups.weights, rows)
+            )
+            np.add.at(sums.ravel(), cells, weights)
+        right = _running_totals(sums[..., :0:-1].transpose(1, 0, 3, 2))[:, :, ::-1]
+        left = np.subtract(groups.totals[:, None, None], right, order="C")
+        return left.reshape(len(left), -1, left.shape[-1])
 
+    def _locate(self, groups: Groups) -> tuple[np.ndarray, np.ndarray | None]:
+        """The bin of each rank and, if those of rank 0 are passed over, its row.
 
-def _some(by_row: np.ndarray, rows: np.ndarray | None) -> np.ndarray:
-    return by_row if rows is None else pick(by_row, rows)
+        They can be, since totals on the left are found from those on the right.
+        """
+        ranks, size = self.ranks, groups.totals.size * self.n_ranks
+        firsts = groups.of_rows * self.n_ranks
+        if (
+            ranks.size < FEWEST_SPARSE
+            or np.count_nonzero(above := ranks != 0) > SPARSE * ranks.size
+        ):
+            cells = ranks + firsts
+            cells += np.arange(0, len(ranks) * size, size)[:, None]
+            return cells.ravel(), None
+        found = above.ravel().nonzero()[0]
+        rows = found - (lines := found // len(firsts)) * len(firsts)
+        return lines * size + pick(firsts, rows) + pick(ranks, found), rows
 
 
 def _running_totals(sums: np.ndarray) -> np.ndarray:
     """Along axis 2, for which `cumsum` is slow unless that is the long one."""
     if sums.size < FEWEST_PER_RANK * sums.shape[2]:
         return sums.cumsum(axis=2)
+    sums = sums.copy()
     for rank in range(1, sums.shape[2]):
         sums[:, :, rank] += sums[:, :, rank - 1]
     return sums
@@ -117,19 +133,18 @@ class Products:
         """By kind, node and cut. A large node is counted in runs."""
         batch, n_kinds = self.batch, len(groups.totals)
         runs, cells = (batch.sizes + RUN - 1) // RUN, groups.of_rows
-        firsts, n_runs = runs.cumsum() - runs, int(runs.sum())
-        if n_runs > len(batch):
+        if (n_runs := int(runs.sum())) > len(batch):
             lengths = np.full(n_runs, RUN)
-            lengths[firsts] = batch.sizes - RUN * (runs - 1)
+            lengths[runs.cumsum() - 1] = batch.sizes - RUN * (runs - 1)
             cells = cells // len(batch) * n_runs + np.arange(n_runs).repeat(lengths)
-        words = self.table.goes_left.view(np.uint64)
-        members = coo_array(
-            (np.ones(len(cells), np.uint64), (cells, batch.rows)), (n_kinds * n_runs, len(words))
-        )
-        counts = np.reshape(members @ words, (n_kinds, n_runs, -1)).view(np.uint8)
-        if n_runs == len(batch):
-            return counts
-        return np.add.reduceat(counts, firsts, axis=1, dtype=np.int32)
+        counts = _add_up(self.table.goes_left.view(np.uint64), batch.rows, cells, n_kinds * n_runs)
+        counts = counts.view(np.uint8)
+        if n_runs > len(batch):
+            owners = np.arange(groups.totals.size).repeat(np.tile(runs, n_kinds))
+            counts = _add_up(
+                counts.astype(np.int32), np.arange(len(owners)), owners, groups.totals.size
+            )
+        return counts.reshape(n_kinds, len(batch), -1)
 
     def _weigh(self, groups: Groups, piece: slice, cuts: slice) -> np.ndarray:
         assert groups.weights is not None
@@ -140,6 +155,12 @@ class Products:
         )
         sums = members @ self.table.goes_left.take(rows, axis=0)[:, cuts]
         return sums.reshape(*groups.totals.shape, -1)
+
+
+def _add_up(table: np.ndarray, lines: np.ndarray, groups: np.ndarray, n_groups: int) -> np.ndarray:
+    """For each group, the sum of those of the `lines` of `table` that are in it."""
+    members = coo_array((np.ones(len(lines), table.dtype), (groups, lines)), (n_groups, len(table)))
+    return np.reshape(members @ table, (n_groups, -1))
 
 
 @dataclass

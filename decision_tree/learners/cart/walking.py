@@ -8,8 +8,8 @@ import numpy as np
 from .columns import pick
 from .flat_tree import FlatTree
 
-WALKING_ROWS = 2**13  # This many rows walk down together, and stay in the processor's cache.
-STILL_WALKING = 0.6  # Those that have arrived are taken out once only this share is left.
+WALKING_ROWS = 2**14  # This many rows walk down together, and stay in the processor's cache.
+STILL_WALKING = 0.5  # Those that have arrived are taken out once only this share is left.
 
 
 class Rows(NamedTuple):
@@ -67,12 +67,11 @@ class Walker:
                     break
                 rows = walking if rows is None else pick(rows, walking)
                 places, offsets = pick(places, walking), rows * X.shape[1]
+            asking, asked, limits = (np.empty(len(places), t) for t in (np.intp, X.dtype, float))
             for _ in range(stride):
-                asking = pick(dims, places)
-                asking += offsets
-                goes_right = (asked := pick(cells, asking)) > pick(thresholds, places)
+                pick(cells, np.add(pick(dims, places, asking), offsets, out=asking), asked)
+                goes_right = asked > pick(thresholds, places, limits)
                 if has_gaps:
                     goes_right |= np.isnan(asked) & pick(self._gaps_go_right, places)
-                places += goes_right
-                places = pick(next_places, places)
+                pick(next_places, np.add(places, goes_right, out=asking), places)
             arrived[slice(None) if rows is None else rows] = places
