@@ -1,5 +1,6 @@
 """The script that starts a runner, in which `decision_tree` is the student's kit and no more."""
 
+import contextlib
 import functools
 import gc
 import importlib
@@ -26,5 +27,7 @@ if __name__ == "__main__":
     load("_runner", grading / "runner/__init__.py")
     load("_sandbox", grading / "sandbox/__init__.py")
     enter = importlib.import_module("_sandbox.confine").enter
+    with contextlib.suppress(Exception):  # If it fails, so will each way, with the reason.
+        importlib.import_module("_sandbox.system_calls").compiled_filter()
     confine = functools.partial(enter, str(kit))
     importlib.import_module("_runner.main").main(options, confine)

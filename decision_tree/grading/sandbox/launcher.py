@@ -40,11 +40,10 @@ class Runner(NamedTuple):
 def launch_options(course: Path, settings: Grading, libraries: set[str]) -> dict[str, Any]:
     """All that a warm process depends on."""
     preload = sorted(name for name in libraries if name.partition(".")[0] in HEAVY_LIBRARIES)
-    confined = sys.platform == "linux"
     return {
         "path": library_path(course),
         "fork": settings.forks,
-        "preload": [*preload, *(["py_landlock", "pyseccomp"] if confined else [])],
+        "preload": [*preload, "numpy.random", "py_landlock", "resource"],
     }
 
 
