@@ -1,6 +1,7 @@
 """The commands about people. Imports are late, so that `--help` need not wait for nbgrader."""
 
 import contextlib
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -82,6 +83,10 @@ def _store(assignment: str | None) -> Iterator["Store"]:
     with course.locked(), course.store() as store:
         say(store.notes)
         yield store
+
+
+def shown(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
 
 
 def say(lines: Iterable[str]) -> None:

@@ -1,7 +1,6 @@
 """The `decision-tree` command. Imports are late, so that `--help` need not wait for nbgrader."""
 
 import gc
-import os
 import sys
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
@@ -10,12 +9,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..grading.errors import CannotGrade, one_line
-from .class_commands import attempts, extend, merge, roster, say
+from .class_commands import attempts, extend, merge, roster, say, shown
 from .gradescope.commands import gradescope, in_gradescope
 from .marking.command import mark
 
 if TYPE_CHECKING:
-    from .batch import Summary
     from .folder import Course
 
 
@@ -96,7 +94,7 @@ def new(name: str) -> None:
 
     course = _course()
     with course.locked():
-        notebook, answers = map(_shown, start_assignment(course, name))
+        notebook, answers = map(shown, start_assignment(course, name))
     click.echo(f"Made and built {name}. Edit {notebook}, and its known mistakes in {answers}.")
     click.echo(f"Then run `decision-tree build {name}` and `decision-tree verify {name}`.")
 
@@ -117,9 +115,9 @@ def build(assignment: str | None) -> None:
         for name in course.assignments(assignment):
             say(build(course, name))
             release = course.path("release", name)
-            click.echo(f"Built {_shown(release)} and {_shown(handout_path(course.layout, name))}")
+            click.echo(f"Built {shown(release)} and {shown(handout_path(course.layout, name))}")
             if (one_file := handout_path(course.layout, name, "ipynb")).exists():
-                click.echo(f"  In one file: {_shown(one_file)}")
+                click.echo(f"  In one file: {shown(one_file)}")
             else:
                 click.echo(f"  It does not go into one file. {NO_ONE_FILE}")
 
@@ -163,9 +161,11 @@ def grade(assignment: str, download: Path | None) -> None:
     submission could not be graded.
     """
     _warm_up()
+    from .grade_download import grade_download
+
     course = _course()
     course.assignments(assignment)
-    summary = _grade(course, assignment, download)
+    summary = grade_download(course, assignment, download, say)
     sys.exit(any(record.problem for record in summary.records.values()))
 
 
@@ -222,30 +222,10 @@ def demo(folder: Path) -> None:
     Goes from a Canvas download to a report and a filled-in grade sheet, in a course that it makes
     in FOLDER (demo, unless given). An earlier demo there is replaced.
     """
-    from .demo import make_demo_course, make_up_marks
-    from .handing_back import hand_back
-    from .people.filling import Options
-    from .summary import marks_table
+    _warm_up()
+    from .demo import run_demo
 
-    course, records = make_demo_course(folder), {}
-    sheet, filled = folder / "downloads" / "sheet.csv", folder / "marks.csv"
-    for name in course.assignments():
-        click.secho(f"\n{name}", bold=True)
-        _grade(course, name, folder / "downloads" / f"{name}.zip")
-        make_up_marks(course, name)
-        say(hand_back(course, name, folder / f"{name}.csv", sheet, Options()))
-        sheet = folder / f"{name}.csv"  # The next assignment's marks join these.
-        with course.store() as store:
-            records[name] = store.records(name)
-    filled.write_bytes(sheet.read_bytes())
-    click.echo("\nThe made-up class. A + means that a written answer awaits marking.\n")
-    say(marks_table(records))
-    click.echo(
-        f"\nEach student's feedback is in {_shown(course.path('feedback', '<assignment>', '<student>'))}"
-    )
-    click.echo(
-        f"The class reports are in {folder / 'reports'}, and the filled-in sheet is {filled}"
-    )
+    run_demo(folder, say)
 
 
 def _warm_up() -> None:
@@ -271,48 +251,3 @@ def _describe_confinement(course: "Course") -> str:
     except CannotGrade as error:
         return str(error)
     return f"Student code will be confined: {way} and seccomp hold here."
-
-
-def _grade(course: "Course", name: str, download: Path | None) -> "Summary":
-    from .attempts.importing import import_download
-    from .batch import grade_class
-    from .build import ready_to_grade
-    from .people.groups import with_members
-    from .people.people import People
-    from .report import write_report
-    from .shared_ids import shared_ids
-    from .similar.writing import write_similar
-    from .summary import describe, late_notes
-
-    with course.locked(), ready_to_grade(course, name, say) as marks:
-        assignment = marks.assignment
-        if download:
-            imported = import_download(course, marks, download)
-            say([str(imported), *imported.notes])
-        say(
-            f"Not looked at: {_shown(path)} is not submitted/<student>/<assignment>/."
-            for path in course.misplaced()
-        )
-        if not assignment.students():
-            raise CannotGrade(
-                f"There is nothing to grade. Give the download: `decision-tree grade {name} DOWNLOAD.zip`."
-            )
-        summary = grade_class(marks, course.layout.student_id)
-        people = People(marks.store)
-        everyone = with_members(summary.records, people, name)
-        pairs = write_similar(assignment, summary.records, people.groups(name))
-        report = write_report(assignment, everyone, people)
-        shared = shared_ids(summary.records, people.groups(name))
-    say([*summary.notes, *late_notes(summary.records.values(), assignment.settings.time_zone)])
-    say(
-        f"{student}: Earlier work is in {_shown(kept)}."
-        for student, record in summary.records.items()
-        if record.problem and (kept := assignment.submission(student).originals).exists()
-    )
-    say([f"Pairs with similar work, which the report shows: {pairs}."] * bool(pairs))
-    say([*describe(name, summary, shared), f"Report, with links to the feedback: {_shown(report)}"])
-    return summary
-
-
-def _shown(path: Path) -> str:
-    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

@@ -5,15 +5,57 @@ import shutil
 from pathlib import Path
 
 from ..grading.errors import CannotGrade
-from .build import create
+from .build import Say, create
+from .class_commands import shown
 from .folder import Course
+from .grade_download import grade_download
+from .handing_back import hand_back
 from .made_up import write_download, write_sheet
+from .people.filling import Options
 
 MARKER = ".made-up-class"
-LEFT_UNMARKED = 2
+LEFT_UNMARKED, LATER_STUDENTS = 2, 6
 
 
-def make_demo_course(root: Path) -> Course:
+def run_demo(root: Path, say: Say) -> None:
+    """The first assignment step by step, and the others in a line each."""
+    course = _demo_course(root)
+    first, *later = course.assignments()
+    downloads, filled = root / "downloads", root / "marks.csv"
+    say(
+        [f"Made a course in {root}. Its class is made up, and its work comes as a Canvas download."]
+    )
+    say(["", f"1. Grade: decision-tree grade {first} downloads/{first}.zip", ""])
+    grade_download(course, first, downloads / f"{first}.zip", say)
+    say(["", f"2. Mark: decision-tree mark {first}", ""])
+    make_up_marks(course, first)
+    say([f"Made-up marks stand in for a marker, who has {LEFT_UNMARKED} students left."])
+    say(
+        [
+            "",
+            f"3. Hand back: decision-tree export {first} --into downloads/sheet.csv --to marks.csv",
+            "",
+        ]
+    )
+    say(hand_back(course, first, filled, downloads / "sheet.csv", Options()))
+    say(
+        ["", f"The later weeks, for the first {LATER_STUDENTS} students, in autograded points:", ""]
+    )
+    for name in later:
+        summary = grade_download(course, name, downloads / f"{name}.zip", list)
+        scores = " ".join(f"{record.so_far:5g}" for record in summary.records.values())
+        marks = next(iter(summary.records.values())).every_mark
+        say([f"{name:14}{scores}  of {sum(mark.points for mark in marks if not mark.awaiting):g}"])
+    say(
+        [
+            "",
+            f"Each student's feedback is in {shown(course.path('feedback', '<assignment>', '<student>'))}",
+        ]
+    )
+    say([f"The class reports are in {root / 'reports'}, and the filled-in sheet is {filled}"])
+
+
+def _demo_course(root: Path) -> Course:
     """A built course with downloads/ in it. Replaces an earlier demo in `root`, and nothing else."""
     if (root / MARKER).exists():
         shutil.rmtree(root)
@@ -25,7 +67,10 @@ def make_demo_course(root: Path) -> Course:
     course.config.Grading.allow_unconfined = True  # All the code is our own.
     with course.store() as store:
         for master in store.masters():
-            write_download(root / "downloads" / f"{master.assignment}.zip", course.root, master)
+            students = None if master.assignment == course.assignments()[0] else LATER_STUDENTS
+            write_download(
+                root / "downloads" / f"{master.assignment}.zip", course.root, master, students
+            )
     write_sheet(root / "downloads" / "sheet.csv", course.assignments())
     return course
 

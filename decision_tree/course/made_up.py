@@ -45,11 +45,12 @@ def hand_in(course: Course, master: Master, student: str, notebook: NotebookNode
     write_whole(path, json.dumps(notebook, indent=1).encode())
 
 
-def write_download(path: Path, course: Path, master: Master) -> None:
+def write_download(path: Path, course: Path, master: Master, students: int | None = None) -> None:
+    """Of the whole class, or of so many `students`."""
     rng, bank = random.Random(master.name), load_bank(course, master.assignment, master.set_aside)
     path.parent.mkdir(exist_ok=True)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for number, (user, (given, family)) in enumerate(STUDENTS.items()):
+        for number, (user, (given, family)) in enumerate([*STUDENTS.items()][:students]):
             own_id = master.options.get("own_id")
             typed = {own_id: f"{own_id} = {user - (number == 13)}"} if own_id else {}  # One pair.
             notebook = (

@@ -37,22 +37,3 @@ def describe(assignment: str, summary: Summary, shared_ids: Mapping[str, str]) -
         f"{assignment}: {len(graded)} graded ({unchanged} unchanged), {len(sections['Repaired'])} repaired, "
         f"{len(sections['Not graded'])} not graded, {sum(s.awaiting for s in graded)} awaiting marking."
     )
-
-
-def marks_table(records: dict[str, dict[str, SubmissionRecord]]) -> Iterator[str]:
-    """The points so far: a row for each student, and a column for each assignment."""
-    students = sorted({student for column in records.values() for student in column})
-    rows = [["student", *records]]
-    rows += [
-        [student, *(_cell(column.get(student)) for column in records.values())]
-        for student in students
-    ]
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    for first, *rest in rows:
-        yield "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
-
-
-def _cell(record: SubmissionRecord | None) -> str:
-    if not record or record.problem:
-        return "not graded" if record else ""
-    return f"{record.so_far:g}{'+' * record.awaiting} / {sum(mark.points for mark in record.every_mark):g}"

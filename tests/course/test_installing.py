@@ -14,7 +14,7 @@ import venv
 import pytest
 from helpers import ASSIGNMENTS, ROOT, auto_scores, master_of, ours, run, submit
 
-from decision_tree.course import demo, made_up
+from decision_tree.course import made_up
 from decision_tree.course.folder import Course
 from decision_tree.course.made_up import filled_in
 
@@ -91,10 +91,9 @@ def test_the_installed_demo_grades_its_class(scripts, tmp_path):
 
 def test_the_demo_covers_every_assignment(tmp_path, monkeypatch):
     monkeypatch.setattr(made_up, "STUDENTS", dict([*made_up.STUDENTS.items()][:2]))
-    monkeypatch.setattr(demo, "LEFT_UNMARKED", 0)
     said = ours(tmp_path, "demo")
-    assert all(f"{assignment}: 2 graded" in said for assignment in ASSIGNMENTS)
-    assert all((tmp_path / "demo/marks.csv").read_text().splitlines()[2].split(","))
+    assert "warmup: 2 graded" in said
+    assert all(re.search(rf"\n{name}( +[\d.]+){{2}}  of \d", said) for name in ASSIGNMENTS[1:])
 
 
 def test_every_package_that_we_import_is_declared():

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .batches import Batch
 from .columns import RankedColumns, blocks
 from .criterion import NOISE, Scorer
 from .tallies import CutTable, Histograms, Products, Tally
