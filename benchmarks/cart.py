@@ -1,6 +1,6 @@
 """Time the CART estimators against scikit-learn's, in one run, on one thread each.
 
-Run `python -m benchmarks.cart` on a quiet machine. It takes about three minutes, or half a minute
+Run `python -m benchmarks.cart` on a quiet machine. It takes about seven minutes, or half a minute
 with `--quick`. Tables marked * were not used to tune the code.
 """
 
@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from statistics import geometric_mean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import sklearn.ensemble
@@ -21,80 +21,30 @@ from threadpoolctl import threadpool_limits
 
 from decision_tree.learners import cart
 
-REPEAT_SECONDS = 0.4
+from .tables import (
+    Maker,
+    bundled,
+    clusters,
+    friedman,
+    levels,
+    noise,
+    one_hot,
+    prices,
+    records,
+    sensors,
+    shells,
+    survey,
+    with_gaps,
+    word_counts,
+)
+
+REPEAT_SECONDS = 1.5
 QUICK_ROWS = 20_000
 LARGE_ROWS = 100_000  # From here up, memory is measured.
 PREDICT_ROWS = 100_000
 HELD_OUT_ROWS = 20_000
-TREE_TARGET, MEAN_TARGET, FOREST_TARGET, PREDICT_TARGET, MEMORY_TARGET = 2, 4, 1.5, 0.5, 5
-
-Table = tuple[np.ndarray, np.ndarray]
-Maker = Callable[[int, int], Table]  # Given the numbers of rows and columns.
-
-
-def clusters(classes: int, rows: int, columns: int) -> Table:
-    return datasets.make_classification(
-        rows,
-        columns,
-        n_informative=min(columns, 10),
-        n_redundant=0,
-        n_classes=classes,
-        random_state=1,
-    )
-
-
-def friedman(rows: int, columns: int) -> Table:
-    return datasets.make_friedman1(rows, columns, noise=1, random_state=1)
-
-
-def levels(values: int, classes: int, rows: int, columns: int) -> Table:
-    """Clusters, with every column rounded to a few values."""
-    X, y = clusters(classes, rows, columns)
-    return np.digitize(X, np.quantile(X, np.arange(1, values) / values)).astype(float), y
-
-
-def shells(rows: int, columns: int) -> Table:
-    return datasets.make_gaussian_quantiles(n_samples=rows, n_features=columns, random_state=1)
-
-
-def noise(rows: int, columns: int) -> Table:
-    rng = np.random.default_rng(1)
-    return rng.random((rows, columns)), rng.integers(2, size=rows)
-
-
-def records(rows: int, columns: int) -> Table:
-    """A skewed amount to predict from equal numbers of amounts, counts and rare flags."""
-    rng = np.random.default_rng(1)
-    shape = rows, columns // 3
-    X = np.hstack([rng.lognormal(size=shape), rng.poisson(4, shape), rng.random(shape) < 0.1])
-    return X, np.log1p(X) @ rng.random(X.shape[1]) * rng.lognormal(0, 0.1, rows)
-
-
-def one_hot(rows: int, columns: int) -> Table:
-    """Three classes, from categories of ten values that have a column for each value."""
-    rng = np.random.default_rng(1)
-    X = np.eye(10)[rng.integers(10, size=(rows, columns // 10))].reshape(rows, -1)
-    return X, (X @ rng.normal(size=(columns, 3)) + rng.gumbel(size=(rows, 3))).argmax(axis=1)
-
-
-def word_counts(rows: int, columns: int) -> Table:
-    """Four topics, each with its own rate for each word. Most counts are 0."""
-    rng = np.random.default_rng(1)
-    y = rng.integers(4, size=rows)
-    return rng.poisson(rng.gamma(1, 0.3, (4, columns))[y]).astype(float), y
-
-
-def survey(rows: int, columns: int) -> Table:
-    """A rounded score from related answers, a third on a 7-point scale and the rest in tenths."""
-    rng = np.random.default_rng(1)
-    traits = rng.normal(size=(rows, 3))
-    X = (traits @ rng.normal(size=(3, columns)) + rng.normal(size=(rows, columns))).round(1)
-    X[:, ::3] = X[:, ::3].round().clip(-3, 3)
-    return X, (10 * traits[:, 0] * traits[:, 1]).round()
-
-
-def bundled(load: Callable[..., Table], rows: int, columns: int) -> Table:
-    return load(return_X_y=True)
+TREES, FORESTS, BOOSTING = "single trees", "forests", "boosting"
+MEAN_TARGET, PREDICT_TARGET, MEMORY_TARGET = 6, 1, 5
 
 
 @dataclass
@@ -104,14 +54,19 @@ class Case:
     rows: int
     columns: int
     settings: dict[str, Any] = field(default_factory=dict)
-    target: float | None = TREE_TARGET
+    group: str = TREES
+    target: float = 2
+    weighted: bool = False
 
     def models(self, y: np.ndarray) -> tuple[Any, Any]:
         """Ours and scikit-learn's."""
-        name = "DecisionTreeRegressor" if y.dtype == float else "DecisionTreeClassifier"
-        theirs = sklearn.tree
-        if "n_estimators" in self.settings:
-            name, theirs = "RandomForestClassifier", sklearn.ensemble
+        kind = "GradientBoosting" if self.group == BOOSTING else "RandomForest"
+        kind, theirs = (
+            (kind, sklearn.ensemble)
+            if "n_estimators" in self.settings
+            else ("DecisionTree", sklearn.tree)
+        )
+        name = kind + ("Regressor" if y.dtype == float else "Classifier")
         settings = self.settings | {"random_state": 0}
         return getattr(cart, name)(**settings), getattr(theirs, name)(**settings)
 
@@ -134,42 +89,63 @@ def cases() -> Iterator[Case]:
     yield Case("3 classes", partial(clusters, 3), 50_000, 5)
     yield Case("4 classes, 16 values", partial(levels, 16, 4), 50_000, 20)
     yield Case("2 classes, yes/no columns", partial(levels, 2, 2), 50_000, 30)
-    yield Case("3 nested shells*", shells, 50_000, 10)
-    yield Case("3 nested shells*", shells, 50_000, 10, {"min_samples_leaf": 20})
-    yield Case("regression, survey*", survey, 50_000, 24)
-    yield Case("regression, survey*", survey, 50_000, 24, {"max_depth": 8})
-    yield Case("random labels*", noise, 20_000, 10)
+    yield Case("3 nested shells", shells, 50_000, 10)
+    yield Case("3 nested shells", shells, 50_000, 10, {"min_samples_leaf": 20})
+    yield Case("regression, survey", survey, 50_000, 24)
+    yield Case("regression, survey", survey, 50_000, 24, {"max_depth": 8})
+    yield Case("random labels", noise, 20_000, 10)
     yield Case("3 classes, one-hot", one_hot, 50_000, 60)
     yield Case("3 classes, one-hot", one_hot, 50_000, 60, {"max_depth": 4})
     yield Case("4 classes, word counts", word_counts, 20_000, 100)
-    yield Case("5 classes, 7 values*", partial(levels, 7, 5), 100_000, 25)
+    yield Case("5 classes, 7 values", partial(levels, 7, 5), 100_000, 25)
     yield Case("regression, mixed columns", records, 100_000, 15)
     yield Case("regression, mixed columns", records, 100_000, 15, {"max_depth": 3})
 
-    yield Case("breast cancer", partial(bundled, datasets.load_breast_cancer), 569, 30, target=1)
-    yield Case("digits", partial(bundled, datasets.load_digits), 1797, 64, target=1)
-    yield Case("2 classes", two, 1000, 500, target=1)
-    yield Case("iris*", partial(bundled, datasets.load_iris), 150, 4, target=None)
-    yield Case("diabetes", partial(bundled, datasets.load_diabetes), 442, 10, target=None)
-    yield Case("50 classes*", partial(clusters, 50), 20_000, 20, target=None)
+    for name, make in {"sensors*": sensors, "prices*": prices}.items():
+        yield Case(name, make, 30_000, 12, {}, "single trees, not tuned on")
+        yield Case(name, make, 200_000, 16, {"max_depth": 10}, "single trees, not tuned on")
+    for name, make in tasks.items():
+        yield Case(f"{name}, weighted", make, 50_000, 20, {}, "with weights", weighted=True)
+        yield Case(
+            f"{name}, gaps", partial(with_gaps, make), 50_000, 20, {}, "with a tenth missing"
+        )
 
-    forest = {"n_estimators": 100}
-    yield Case("2 classes", two, 20_000, 20, forest, FOREST_TARGET)
-    yield Case("5 classes", five, 20_000, 20, forest, FOREST_TARGET)
-    yield Case("3 nested shells*", shells, 20_000, 10, forest, FOREST_TARGET)
-    yield Case("3 classes, one-hot", one_hot, 20_000, 60, forest, FOREST_TARGET)
-    yield Case("4 classes, word counts", word_counts, 20_000, 100, forest, FOREST_TARGET)
-    yield Case("digits", partial(bundled, datasets.load_digits), 1797, 64, forest, None)
+    small = partial(Case, group="small tables", target=1)
+    yield small("breast cancer", partial(bundled, datasets.load_breast_cancer), 569, 30)
+    yield small("digits", partial(bundled, datasets.load_digits), 1797, 64)
+    yield small("2 classes", two, 1000, 500)
+    tiny = partial(Case, group="iris and diabetes", target=0.7)
+    yield tiny("iris", partial(bundled, datasets.load_iris), 150, 4)
+    yield tiny("diabetes", partial(bundled, datasets.load_diabetes), 442, 10)
+    yield Case("50 classes", partial(clusters, 50), 20_000, 20, {}, "50 classes")
+
+    hundred = {"n_estimators": 100}
+    forest = partial(Case, settings=hundred, group=FORESTS, target=1.5)
+    yield forest("2 classes", two, 20_000, 20)
+    yield forest("5 classes", five, 20_000, 20)
+    yield forest("3 nested shells", shells, 20_000, 10)
+    yield forest("sensors*", sensors, 20_000, 12)
+    yield forest("digits", partial(bundled, datasets.load_digits), 1797, 64)
+    yield forest("3 classes, one-hot", one_hot, 20_000, 60, group="forests on flags and counts")
+    yield forest(
+        "4 classes, word counts", word_counts, 20_000, 100, group="forests on flags and counts"
+    )
+    for name, make in {"2 classes": two, "regression": friedman, "prices*": prices}.items():
+        yield Case(name, make, 50_000, 20, hundred, BOOSTING, 8)
 
 
-def seconds(work: Callable[[], Any]) -> float:
-    """The least CPU time of some runs."""
-    times: list[float] = []
-    while sum(times) < REPEAT_SECONDS:
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+def seconds(
+    *works: Callable[[], Any], clock: Callable[[], float] = time.process_time
+) -> list[float]:
+    """The least time of each in some runs. They take turns, so that a busy spell slows them alike."""
+    runs: list[list[float]] = []
+    while np.sum(runs) < REPEAT_SECONDS:
+        runs.append([])
+        for work in works:
+            start = clock()
+            work()
+            runs[-1].append(clock() - start)
+    return np.min(runs, axis=0).tolist()
 
 
 def peak_bytes(work: Callable[[], Any]) -> int:
@@ -182,45 +158,86 @@ def peak_bytes(work: Callable[[], Any]) -> int:
 
 
 def leaves(model: Any) -> int:
-    return int(sum(tree.get_n_leaves() for tree in getattr(model, "estimators_", [model])))
+    return int(
+        sum(tree.get_n_leaves() for tree in np.ravel(getattr(model, "estimators_", [model])))
+    )
 
 
-def compare(case: Case) -> tuple[float, bool]:
-    """Print a line of the table. Returns the fit's speed-up, and whether the quality is equal."""
+class Outcome(NamedTuple):
+    case: Case
+    fit: float  # These two are speed-ups.
+    predict: float | None
+    is_as_good: bool
+
+
+def compare(case: Case) -> Outcome:
+    """Prints a line of the table."""
     X_all, y_all = case.make(case.rows + HELD_OUT_ROWS, case.columns)
     X_all = X_all.astype(np.float32).astype(float)  # What scikit-learn sees, so both get one task.
     X, y = X_all[: case.rows], y_all[: case.rows]
     scored = slice(case.rows if len(X_all) > case.rows else 0, None)
     ours, theirs = models = case.models(y)
 
-    our_time, their_time = (seconds(partial(model.fit, X, y)) for model in models)
+    weights = np.random.default_rng(1).lognormal(size=len(y)) if case.weighted else None
+    our_time, their_time = seconds(*(partial(model.fit, X, y, weights) for model in models))
     speed_up = their_time / our_time
     our_score, their_score = (model.score(X_all[scored], y_all[scored]) for model in models)
     our_leaves, their_leaves = map(leaves, models)
     # Ties are broken differently, so the trees are alike but not the same.
     equal = abs(our_score - their_score) < 0.02 and abs(our_leaves / their_leaves - 1) < 0.05
 
-    predict = memory = ""
+    predict, memory = None, ""
     if case.rows >= 10_000:
         new = np.resize(X_all[::-1], (PREDICT_ROWS, case.columns))
-        ratio = seconds(partial(theirs.predict, new)) / seconds(partial(ours.predict, new))
-        predict = marked(ratio, ratio >= PREDICT_TARGET)
+        predict = np.divide(*seconds(partial(theirs.predict, new), partial(ours.predict, new)))
     if case.rows >= LARGE_ROWS:
         ratio = peak_bytes(partial(ours.fit, X, y)) / X.nbytes
         memory = marked(ratio, ratio <= MEMORY_TARGET)
     print(
         f"| {case} | {our_time * 1000:,.1f} | {their_time * 1000:,.1f} "
-        f"| {marked(speed_up, speed_up >= (case.target or 0))} "
-        f"| {f'{case.target}x' if case.target else 'none'} "
+        f"| {marked(speed_up, speed_up >= case.target)} "
+        f"| {case.target}x "
         f"| {our_score:.3f}, {their_score:.3f} | {our_leaves:,}, {their_leaves:,}"
-        f"{'' if equal else ' **quality differs**'} | {predict} | {memory} |",
+        f"{'' if equal else ' **quality differs**'} | {marked(predict, predict >= PREDICT_TARGET) if predict else ''} | {memory} |",
         flush=True,
     )
-    return speed_up, equal
+    return Outcome(case, speed_up, predict, equal)
+
+
+def summarise(outcomes: list[Outcome]) -> None:
+    print(
+        "\n| Work | Tables | Fit: geometric mean | Fit: range | Predict: range |\n|---|---|---|---|---|"
+    )
+    for group in dict.fromkeys(outcome.case.group for outcome in outcomes):
+        fits = [o.fit for o in outcomes if o.case.group == group]
+        predicts = [o.predict for o in outcomes if o.case.group == group and o.predict]
+        spans = (
+            f"{min(some):.2f}x to {max(some):.2f}x" if some else "" for some in (fits, predicts)
+        )
+        print(f"| {group} | {len(fits)} | {geometric_mean(fits):.2f}x | {' | '.join(spans)} |")
+
+
+def beside_binned_boosting() -> None:
+    """That one is not exact: it cuts only between 255 bins."""
+    X, y = friedman(50_000, 20)
+    binned = sklearn.ensemble.HistGradientBoostingRegressor(max_depth=3, early_stopping=False)
+    ours, theirs = seconds(
+        partial(cart.GradientBoostingRegressor().fit, X, y), partial(binned.fit, X, y)
+    )
+    print(f"Boosting takes {ours:.2f} s, and HistGradientBoosting {theirs:.2f} s.")
+
+
+def on_two_cores() -> None:
+    X, y = sensors(20_000, 12)
+    fits = [partial(cart.RandomForestClassifier(n_jobs=jobs).fit, X, y) for jobs in (1, 2)]
+    first, *later = (np.divide(*seconds(*fits, clock=time.perf_counter)) for _ in range(4))
+    print(
+        f"A forest with n_jobs=2: {first:.2f}x at the first fit, and then {np.median(later):.2f}x."
+    )
 
 
 def marked(ratio: float, met: bool) -> str:
-    return f"{ratio:.2f}x" if met else f"**{ratio:.2f}x, missed**"
+    return f"{ratio:.2f}x" if met else f"**{ratio:.2f}x, missed*"
 
 
 def main() -> None:
@@ -230,24 +247,25 @@ def main() -> None:
     chosen = [
         case
         for case in cases()
-        if not quick or (case.rows <= QUICK_ROWS and case.target != FOREST_TARGET)
+        if not quick or (case.rows <= QUICK_ROWS and "n_estimators" not in case.settings)
     ]
     print(
         "| Table | Size | Our fit, ms | scikit-learn's, ms | Speed-up | Target "
         "| Score: ours, theirs | Leaves: ours, theirs | Predict speed-up | Peak memory / X |"
     )
     print("|---" * 10 + "|")
-    speed_ups, equal = zip(*map(compare, chosen))
-    mean = geometric_mean(s for s, case in zip(speed_ups, chosen) if case.target == TREE_TARGET)
+    summarise(outcomes := [*map(compare, chosen)])
+    if not quick:
+        beside_binned_boosting()
+        on_two_cores()
     print(
-        f"\nGeometric mean of the fits with a {TREE_TARGET}x target: {marked(mean, mean >= MEAN_TARGET)} "
-        f"(target {MEAN_TARGET}x).\n"
+        f"The target for the mean of the single trees is {MEAN_TARGET}x.\n"
         f"Predict is on {PREDICT_ROWS:,} rows (target {PREDICT_TARGET}x). "
         f"Memory's target is {MEMORY_TARGET}x at most.\n"
         f"Scores are accuracy or R² on {HELD_OUT_ROWS:,} new rows, or on the training rows of a real table.\n"
         "Tables marked * were not used to tune the code."
     )
-    if not all(equal):
+    if not all(outcome.is_as_good for outcome in outcomes):
         raise SystemExit("The two libraries' trees differ in quality.")
 
 

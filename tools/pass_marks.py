@@ -3,12 +3,20 @@
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import click
 import numpy as np
-from sklearn.tree import DecisionTreeRegressor
 
-from decision_tree import CREDIT_COLUMNS, brier_score, load_credit, roc_auc
+from decision_tree import (
+    CREDIT_COLUMNS,
+    DecisionTreeRegressor,
+    GradientBoostingClassifier,
+    RandomForestClassifier,
+    brier_score,
+    load_credit,
+    roc_auc,
+)
 from decision_tree.answers import project as bank
 from decision_tree.hidden.project import unreleased
 from decision_tree.solutions.project import cross_validate, fill_gaps, my_model, stratified_folds
@@ -30,7 +38,14 @@ def tuned_tree(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
     return max(trees, key=lambda each: roc_auc(y, cross_validate(each, X, y, folds)))(X, y, X_new)
 
 
+def fitted(estimator: Any, X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """One of the full-size estimators, which take the gaps as they are."""
+    return estimator.fit(X, y).predict_proba(X_new)[:, 1]
+
+
 SOUND: dict[str, Model] = {
+    "`RandomForestClassifier`": partial(fitted, RandomForestClassifier(random_state=0)),
+    "`GradientBoostingClassifier`": partial(fitted, GradientBoostingClassifier()),
     "a tree, with its depth tuned": tuned_tree,
     "a tree of depth 4, with fractional rows": bank.tree_with_fractional_rows,
     "a forest of 15 trees": bank.random_forest,

@@ -35,6 +35,7 @@ def any_route(request, monkeypatch):
     monkeypatch.setattr(search, "BINS_PER_ROW", bins.get(request.param, search.BINS_PER_ROW))
     if request.param != "as shipped":
         monkeypatch.setattr(search, "FEWEST_TABLE_CELLS", 0)
+        monkeypatch.setattr(search, "FEWEST_COUNTED_CELLS", 0)
     if request.param == "in small pieces":
         monkeypatch.setattr(columns, "BLOCK_CELLS", 20)
         monkeypatch.setattr(growing, "BATCH_ROWS", 12)
@@ -117,6 +118,7 @@ def test_long_keys_and_many_classes_give_the_tree_that_counting_does(monkeypatch
     X, y = rng.random((900, 2)), rng.integers(n_classes, size=900)
     ranked = columns.RankedColumns(X)
     ranked.n_values[0] = 2**30  # As in a huge table, where a key needs over 32 bits.
+    monkeypatch.setattr(search, "FEWEST_COUNTED_CELLS", 0)
     monkeypatch.setattr(search, "BINS_PER_ROW", np.inf)
     counted = DecisionTreeClassifier(max_depth=4).fit(X, y)
     monkeypatch.setattr(search, "BINS_PER_ROW", 0)

@@ -32,6 +32,7 @@ def table(seed, classes=0, gaps=0.0, rows=400, levels=0):
 )
 def test_a_tree_agrees(monkeypatch, criterion, classes, weighted, gaps, levels):
     monkeypatch.setattr(search, "FEWEST_TABLE_CELLS", 0)
+    monkeypatch.setattr(search, "FEWEST_COUNTED_CELLS", 0)
     X, y, weights, new = table(classes, classes, gaps, levels=levels)
     name, given = (
         "DecisionTreeClassifier" if classes else "DecisionTreeRegressor",

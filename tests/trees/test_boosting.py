@@ -1,9 +1,10 @@
-"""The reference against scikit-learn, and the rules against other right ways of growing a tree."""
+"""The reference against scikit-learn's estimators and ours, and the rules against other right ways of growing a tree."""
 
 import numpy as np
 import pytest
-from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
+from sklearn import ensemble
 
+import decision_tree
 from decision_tree import BinaryNode, Leaf
 from decision_tree.hidden import boosting as rules
 from decision_tree.solutions import (
@@ -24,20 +25,26 @@ def table(seed, columns):
     return X, np.sin(2 * X).sum(axis=1) + rng.normal(0, 0.5, len(X))
 
 
+@pytest.mark.parametrize("library", [ensemble, decision_tree])
 @pytest.mark.parametrize("rounds, rate, depth", SETTINGS)
-def test_every_stage_is_that_of_scikit_learns_regressor(rounds, rate, depth):
+def test_every_stage_is_that_of_a_full_size_regressor(library, rounds, rate, depth):
     X, y = table(1, columns=3)
-    theirs = GradientBoostingRegressor(n_estimators=rounds, learning_rate=rate, max_depth=depth)
+    theirs = library.GradientBoostingRegressor(
+        n_estimators=rounds, learning_rate=rate, max_depth=depth
+    )
     stages = staged_predict(*boost(X, y, rounds, rate, depth), rate, X)
     np.testing.assert_allclose(stages[1:], [*theirs.fit(X, y).staged_predict(X)], atol=1e-9)
 
 
+@pytest.mark.parametrize("library", [ensemble, decision_tree])
 @pytest.mark.parametrize("rounds, rate, depth", SETTINGS)
-def test_every_score_on_new_rows_is_that_of_scikit_learns_classifier(rounds, rate, depth):
+def test_every_score_on_new_rows_is_that_of_a_full_size_classifier(library, rounds, rate, depth):
     # The first residuals take only two values, so several columns would often tie.
     (X, numbers), (new, _) = table(2, columns=1), table(3, columns=1)
     y = (numbers > 0.2).astype(int)
-    theirs = GradientBoostingClassifier(n_estimators=rounds, learning_rate=rate, max_depth=depth)
+    theirs = library.GradientBoostingClassifier(
+        n_estimators=rounds, learning_rate=rate, max_depth=depth
+    )
     expected = [scores.ravel() for scores in theirs.fit(X, y).staged_decision_function(new)]
     stages = staged_predict(*boost_classifier(X, y, rounds, rate, depth), rate, new)
     np.testing.assert_allclose(stages[1:], expected, atol=1e-9)

@@ -19,6 +19,8 @@ class Batch:
 
     @classmethod
     def joining(cls, batches: Sequence[Batch]) -> Batch:
+        if len(batches) == 1:
+            return batches[0]
         rows = np.concatenate([batch.rows for batch in batches])
         return cls(rows, np.concatenate([batch.sizes for batch in batches]))
 
@@ -66,6 +68,9 @@ class Batch:
 
     def pieces(self, most_rows: int) -> Iterator[Batch]:
         """Smaller batches of whole nodes. A node of over `most_rows` is a batch by itself."""
+        if len(self.rows) <= most_rows:
+            yield self
+            return
         first = 0
         while first < len(self):
             start = self.starts[first]

@@ -174,6 +174,9 @@ class GradientBoostingClassifier(ClassifierMixin, _Boosting):
         shares = self.predict_proba(X)
         return likeliest(self.classes_, shares)
 
+    def staged_decision_function(self, X: ArrayLike) -> Iterator[np.ndarray]:
+        return (scores.copy() for scores in self._staged_scores(X))
+
     def staged_predict_proba(self, X: ArrayLike) -> Iterator[np.ndarray]:
         return (probabilities(scores.T).T for scores in self._staged_scores(X))
 

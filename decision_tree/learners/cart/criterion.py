@@ -32,7 +32,7 @@ class Scorer(Protocol):
     def summary(self) -> Summary: ...
 
     def sorted_gains(self, tags: np.ndarray) -> np.ndarray:
-        """The gain of a cut after each row, given each node's tags in each column's order."""
+        """The gain of a cut after each row, given each node's tags in each column's order, which it may change."""
 
     def tallied_gains(self, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
         """A line for each of the tally's cuts: its gain in each node, and the rows on its left."""

@@ -17,13 +17,15 @@ from .bootstrap import Bootstrap
 from .columns import RankedColumns
 from .criterion import Criterion
 from .flat_tree import FlatTree, as_shares
-from .growing import ColumnDraw
+from .growing import ColumnDraw, Grower
 from .impurity import SCORERS
 from .trees import DecisionTreeClassifier, TreeSettings, class_criterion, likeliest
 from .walking import WALKING_ROWS, Rows
 
 # Trees grow side by side, as long as their samples together stay within these.
 ROWS_PER_PASS, CELLS_PER_PASS = 2**19, 2**24
+# Rows times trees. Threads share Python's lock, and processes take a second to start.
+FEWEST_FOR_PROCESSES = 10**6
 
 
 class RandomForestClassifier(ClassifierMixin, TreeSettings):
@@ -37,7 +39,7 @@ class RandomForestClassifier(ClassifierMixin, TreeSettings):
         their weights. Otherwise it gets them all.
     oob_score : whether to set `oob_score_`, the accuracy on rows that each tree left out; or a
         function of the true and the predicted labels, to use in place of accuracy.
-    n_jobs : how many threads fit and predict; -1 is one for each core. It changes no result.
+    n_jobs : how many cores fit and predict; -1 is all. It changes no result.
     random_state : a seed, a `RandomState`, or None.
 
     The other parameters are those of `DecisionTreeClassifier`.
@@ -84,9 +86,11 @@ class RandomForestClassifier(ClassifierMixin, TreeSettings):
         passes = np.array_split(
             np.arange(self.n_estimators), math.ceil(self.n_estimators / per_pass)
         )
-        grown = Parallel(self.n_jobs, prefer="threads")(
-            delayed(self._grow)(columns, criterion, ColumnDraw(size, own), sample, len(trees))
-            for trees, own in zip(passes, rng.spawn(len(passes)))
+        kind = "processes" if len(X) * self.n_estimators >= FEWEST_FOR_PROCESSES else "threads"
+        growers = (self._grower(columns, ColumnDraw(size, own)) for own in rng.spawn(len(passes)))
+        grown = Parallel(self.n_jobs, prefer=kind)(
+            delayed(_grow)(grower, criterion, sample, len(trees))
+            for trees, grower in zip(passes, growers)
         )
         self.estimators_ = [self._as_estimator(tree) for some in grown for tree, _ in some]
         for name in ("oob_score_", "oob_decision_function_"):
@@ -133,22 +137,6 @@ class RandomForestClassifier(ClassifierMixin, TreeSettings):
         if self.oob_score and not self.bootstrap:
             raise ValueError("oob_score needs bootstrap=True, as otherwise no row is left out.")
 
-    def _grow(
-        self,
-        columns: RankedColumns,
-        criterion: Criterion,
-        draw: ColumnDraw,
-        sample: Callable[[np.random.Generator], np.ndarray],
-        n_trees: int,
-    ) -> list[tuple[FlatTree, Any]]:
-        """Each tree and, if they will be scored, which rows it left out."""
-        samples = [sample(draw.rng) for _ in range(n_trees)]
-        grown = self._grower(columns, draw).grow(criterion, samples)
-        return [
-            (grown.subtree(root), self.oob_score and np.bincount(rows, None, columns.n_rows) == 0)
-            for root, rows in enumerate(samples)
-        ]
-
     def _as_estimator(self, grown: FlatTree) -> DecisionTreeClassifier:
         tree = self._member(DecisionTreeClassifier(criterion=self.criterion))
         tree.classes_ = self.classes_
@@ -171,3 +159,16 @@ class RandomForestClassifier(ClassifierMixin, TreeSettings):
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "estimators_")
+
+
+def _grow(
+    grower: Grower, criterion: Criterion, sample: Callable[..., np.ndarray], n_trees: int
+) -> list[tuple[FlatTree, np.ndarray]]:
+    """Each tree, and whether it left out each row."""
+    assert grower.draw
+    samples = [sample(grower.draw.rng) for _ in range(n_trees)]
+    grown = grower.grow(criterion, samples)
+    return [
+        (grown.subtree(root), np.bincount(rows, None, grower.columns.n_rows) == 0)
+        for root, rows in enumerate(samples)
+    ]

@@ -6,7 +6,8 @@ side. So the sums at every cut are running totals of those changes.
 """
 
 from abc import ABC, abstractmethod
-from functools import cached_property
+from functools import cached_property, partial, reduce
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ import numpy as np
 from .batches import Batch
 from .criterion import Summary, gain_per_square
 from .tallies import Groups, Tally
+
+FEW_CLASSES = 5  # Up to here, a running total for each class is the faster way.
 
 
 class Impurity:
@@ -24,7 +27,9 @@ class Impurity:
     def __init__(self, name: str, labels: np.ndarray, n_classes: int) -> None:
         self.labels = labels.astype(np.min_scalar_type(n_classes - 1))
         self.n_classes = n_classes
-        self.scoring = TwoClassGini if (name, n_classes) == ("gini", 2) else SCORERS[name]
+        self.scoring = (
+            FewClassGini if name == "gini" and 2 <= n_classes <= FEW_CLASSES else SCORERS[name]
+        )
 
     def scorer(self, batch: Batch) -> "ClassScorer":
         return self.scoring(batch, self.labels.take(batch.rows), self.n_classes)
@@ -121,31 +126,38 @@ class Gini(ClassScorer):
         return base, base + 1e-200  # An empty side's sum is 0, and stays 0.
 
 
-class TwoClassGini(Gini):
-    """A short cut: for labels 0 and 1, Gini impurity is twice the variance."""
+class FewClassGini(Gini):
+    """A short cut: Gini impurity is the sum of each class's variance, with 1 for its rows and 0 for others."""
 
     def _count(self) -> np.ndarray:
+        if self.n_tags != 2:
+            return super()._count()
         ones = self.batch.sum(self.tags)
         return np.array([self.batch.sizes - ones, ones], np.intp)
 
     def sorted_gains(self, tags: np.ndarray) -> np.ndarray:
-        earlier_ones, expected_ones, factor = self._by_row
-        ones = tags.cumsum(axis=1, dtype=tags.dtype)
-        ones -= earlier_ones
-        gains = ones - expected_ones
+        expected, factor = self._by_row
+        gains, *others = surpluses = [*map(partial(self._surplus, tags), count(1), expected)]
+        if others:  # The surpluses add up to 0, which gives that of class 0.
+            others.append(reduce(np.add, surpluses))
         gains *= gains
+        for surplus in others:
+            surplus *= surplus
+            gains += surplus
         gains *= factor
         return gains
 
+    def _surplus(self, tags: np.ndarray, label: int, expected: np.ndarray) -> np.ndarray:
+        """How many more rows of a class are on the left of each cut than its share of the node gives."""
+        ones = tags if self.n_tags == 2 else (tags == label).astype(np.int32)
+        ones[:, self.batch.starts[1:]] -= self.counts[label, :-1]
+        return ones.cumsum(axis=1, out=ones) - expected
+
     @cached_property
-    def _by_row(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        batch, ones = self.batch, self.counts[1]
-        n_left, n_right = batch.cut_sizes
-        return (
-            batch.spread((ones.cumsum() - ones).astype(np.int32)),
-            batch.spread(ones / batch.sizes) * n_left,
-            2 * gain_per_square(n_left, n_right),
-        )
+    def _by_row(self) -> tuple[np.ndarray, np.ndarray]:
+        n_left, n_right = self.batch.cut_sizes
+        expected = self.batch.spread(self.counts[1:] / self.batch.sizes) * n_left
+        return expected, gain_per_square(n_left, n_right) * (2 if self.n_tags == 2 else 1)
 
 
 class Entropy(ClassScorer):

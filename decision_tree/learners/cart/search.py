@@ -16,6 +16,7 @@ from .tallies import CutTable, Histograms, Products, Tally
 
 BINS_PER_ROW = 1.5  # With more bins than this to fill, sorting is faster than counting.
 FEW_REPEATS = 0.1  # Up to this share of the cuts, it is faster to strike them out one by one.
+FEWEST_COUNTED_CELLS = 2**13  # Fewer are sorted sooner than it takes to choose a way.
 FEWEST_TABLE_CELLS = 2**15  # For fewer, a product saves less than it costs to set up.
 
 
@@ -70,6 +71,9 @@ class Search:
         """Search each line in the way that suits it, in a block with others like it."""
         columns, batch = self.columns, self.batch
         dims = np.arange(columns.n_dims)[:, None] if drawn is None else drawn
+        if len(dims) * len(batch.rows) < FEWEST_COUNTED_CELLS:
+            yield self._sort(np.arange(len(dims)), columns.ranks_of(batch, dims))
+            return
         n_values = columns.n_values[dims].max(axis=1)
         waiting = n_values > 1
         most_bins = BINS_PER_ROW * len(batch.rows) / self.scorer.n_groups  # For one column.

@@ -45,7 +45,7 @@ class WeightedImpurity:
         (totals, shares), labels = _shares(batch, self.weights), self.labels.take(batch.rows)
         mix = np.bincount(labels * len(batch) + batch.nodes, shares, self.n_classes * len(batch))
         mix = mix.reshape(self.n_classes, -1)
-        mix /= mix.sum(axis=0)
+        mix = mix / mix.sum(axis=0)
         impurities = (mix * (1 - mix) if self.is_gini else _term(mix)).sum(axis=0)
         summary = Summary(mix.T, totals * impurities, batch.min(labels) != batch.max(labels))
         # Of two classes, one has the other's residuals with the sign changed.
