@@ -46,4 +46,5 @@ class Criterion(Protocol):
 
 def gain_per_square(n_left: np.ndarray, n_right: np.ndarray) -> np.ndarray:
     """A cut saves this much squared error, times the square of its left residuals' sum."""
-    return (n_left + n_right) / np.maximum(n_left * n_right, 1)
+    left, right = n_left.astype(float), n_right.astype(float)
+    return (left + right) / np.maximum(left * right, 1)

@@ -25,7 +25,7 @@ from .walking import WALKING_ROWS, Rows
 # Trees grow side by side, as long as their samples together stay within these.
 ROWS_PER_PASS, CELLS_PER_PASS = 2**19, 2**24
 # Rows times trees. Threads share Python's lock, and processes take a second to start.
-FEWEST_FOR_PROCESSES = 10**6
+FEWEST_FOR_PROCESSES = 5 * 10**6
 
 
 class RandomForestClassifier(ClassifierMixin, TreeSettings):

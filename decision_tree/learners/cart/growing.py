@@ -18,7 +18,7 @@ from .flat_tree import FlatTree
 from .search import Cuts, Search
 from .tallies import CutTable
 
-BATCH_ROWS = 2**16  # A level is split in pieces that fit in the processor's cache.
+BATCH_ROWS = 3 * 2**14  # A level is split in pieces that fit in the processor's cache.
 FEW_DRAWS = 16  # Past this many times the columns, the square of a draw costs more than a shuffle.
 NODE_PRICE = 4  # In rows.
 FEWEST_WASTED = 2**12  # Cells searched in vain, below which it does not pay to leave nodes out.
