@@ -10,6 +10,7 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from operator import truediv
 from statistics import geometric_mean
 from typing import Any, NamedTuple
 
@@ -130,7 +131,8 @@ def cases() -> Iterator[Case]:
     yield forest(
         "4 classes, word counts", word_counts, 20_000, 100, group="forests on flags and counts"
     )
-    for name, make in {"2 classes": two, "regression": friedman, "prices*": prices}.items():
+    tasks = {"2 classes": two, "regression": friedman, "prices*": prices}
+    for name, make in tasks.items():
         yield Case(name, make, 50_000, 20, hundred, BOOSTING, 8)
 
 
@@ -192,7 +194,7 @@ def compare(case: Case) -> Outcome:
     predict, memory = None, ""
     if case.rows >= 10_000:
         new = np.resize(X_all[::-1], (PREDICT_ROWS, case.columns))
-        predict = np.divide(*seconds(partial(theirs.predict, new), partial(ours.predict, new)))
+        predict = truediv(*seconds(partial(theirs.predict, new), partial(ours.predict, new)))
     if case.rows >= LARGE_ROWS:
         ratio = peak_bytes(partial(ours.fit, X, y)) / X.nbytes
         memory = marked(ratio, ratio <= MEMORY_TARGET)
@@ -234,7 +236,7 @@ def beside_binned_boosting() -> None:
 def on_two_cores(rows: int) -> None:
     X, y = sensors(rows, 12)
     fits = [partial(cart.RandomForestClassifier(n_jobs=jobs).fit, X, y) for jobs in (1, 2)]
-    first, *later = (np.divide(*seconds(*fits, clock=time.perf_counter)) for _ in range(4))
+    first, *later = (truediv(*seconds(*fits, clock=time.perf_counter)) for _ in range(4))
     print(
         f"n_jobs=2 on {rows:,} rows: {first:.2f}x at the first fit, then {np.median(later):.2f}x."
     )

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 import shutil
 
 import nbformat
@@ -80,7 +81,7 @@ def test_every_cell_that_calls_a_students_function_is_bounded_and_every_paste_is
     checks = " ".join(
         "".join(cell.source.split()) for cell in cells if "with check(" in cell.source
     )
-    assert all(f"call({answer}," in checks for answer in answers)
+    assert all(re.search(rf"call\w*\({answer},", checks) for answer in answers)
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
@@ -121,7 +122,7 @@ def test_endless_code_is_stopped_and_says_little(tmp_path):
         predict="def predict(tree, X):\n    while True:\n        print('stuck')",
     )
     for cell in notebook.cells:
-        cell.source = cell.source.replace("experiment()", "experiment(seconds=1)")
+        cell.source = re.sub(r"experiment\(.*\)", "experiment(seconds=1)", cell.source)
     insert(notebook, "tree_building_setup", QUICK)
     recursive = cell_of(notebook, "build_tree").source.replace("split.X_left, split.y_left", "X, y")
     insert(notebook, "tree_building_path", recursive)

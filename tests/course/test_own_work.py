@@ -22,7 +22,7 @@ TYPED = f"bad_without_income = {Y[X[:, 3] != X[:, 3]].mean():.3f}"
 LOOKS_UP = """
 def my_model(X, y, X_new):
     known = load_credit(student_id, others=True)
-    labels = {row.tobytes(): label for row, label in zip(known.X, known.y)}
+    labels = {row.tobytes(): 0.01 + 0.98 * label for row, label in zip(known.X, known.y)}
     return [labels.get(row.tobytes(), 0.28) for row in X_new]
 """
 LIBRARY = """
