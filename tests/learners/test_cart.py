@@ -330,3 +330,36 @@ def test_counted_ranks_are_those_of_a_sort(values):
 def test_counts_past_16_bits_are_tallied_exactly():
     flags = np.arange(140_000)[:, None] < [70_000, 69_999]
     assert DecisionTreeClassifier().fit(flags, flags[:, 1]).tree_.dim == 1
+
+
+@pytest.mark.parametrize(
+    ("make", "criterion"),
+    [
+        (DecisionTreeClassifier, "gini"),
+        (DecisionTreeClassifier, "entropy"),
+        (DecisionTreeRegressor, "squared_error"),
+    ],
+)
+def test_whole_weights_are_repeated_rows_even_with_ties_and_gaps(any_route, make, criterion):
+    rng = np.random.default_rng(7)
+    for _ in range(12):
+        X = rng.choice([0, 0, 1, 2, 5, np.nan], (30, 3))
+        y, weights = rng.integers(3, size=30), rng.integers(4, size=30)
+        weighted = make(criterion=criterion).fit(X, y, weights * 1e-30)
+        repeated = make(criterion=criterion).fit(X.repeat(weights, axis=0), y.repeat(weights))
+        seen = X[weights > 0]
+        leaves = {*zip(weighted.apply(seen), repeated.apply(seen))}
+        assert len(leaves) == weighted.get_n_leaves() == repeated.get_n_leaves()
+        assert weighted.predict(seen) == pytest.approx(repeated.predict(seen))
+
+
+@pytest.mark.parametrize("few_draws", [0, 16])
+def test_every_order_of_columns_is_drawn_as_often(monkeypatch, few_draws):
+    monkeypatch.setattr(growing, "FEW_DRAWS", few_draws)
+    draw = growing.ColumnDraw(3, np.random.default_rng(0))
+    orders, counts = np.unique(draw.columns(4, 24_000), axis=1, return_counts=True)
+    assert {len({*order}) for order in orders.T} == {3} and counts == pytest.approx(
+        [1000] * 24, abs=130
+    )
+    chosen = draw.one_of(np.tile([[True, False, True], [False, False, False]], (1000, 1)))[::2]
+    assert np.bincount(chosen) == pytest.approx([500, 0, 500], abs=70) and 1 not in chosen
