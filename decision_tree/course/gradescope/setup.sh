@@ -14,12 +14,13 @@ tools=$(mktemp -d)
 "$tools/bin/pip" install --quiet --no-cache-dir py-rattler==0.21.0 "$(grep '^uv==' pins.txt)"
 # The system's Python may be too old for the grader, but it can fetch conda-forge's.
 XDG_CACHE_HOME="$tools" "$tools/bin/python" - "$home" <<'PYTHON'
-import asyncio, sys, rattler
+import asyncio, os, sys, rattler
 
 async def install():
     system = rattler.VirtualPackage.detect()
     packages = await rattler.solve(["conda-forge"], ["python=3.11.17"], virtual_packages=system)
     await rattler.install(packages, sys.argv[1], show_progress=False)
+    os._exit(0)  # Its threads often crash a Python that shuts down in the usual way.
 
 asyncio.run(install())
 PYTHON
