@@ -138,3 +138,12 @@ def test_the_made_up_class_has_one_pair_with_the_same_id(graded, tmp_path):
         texts = [archive.read(name).decode() for name in archive.namelist()]
     ids = [found for text in texts if (found := text.partition('"student_id = ')[2][:4])]
     assert len(ids) > 20 and len({*ids}) == len(ids) - 1
+
+
+def test_an_id_that_crashes_when_it_is_read_stops_nobody(tmp_path):
+    course = make_course(tmp_path, "project")
+    crashing = "import os\nclass Id(list):\n    def __iter__(self): os._exit(1)\nstudent_id = Id()"
+    notebook = filled_in(master_of(course, "project"), sources={"student_id": crashing})
+    submit(course, "project", "ada", notebook)
+    ours(tmp_path, "grade", "project")
+    assert records(course, "project")["ada"].results["project"].own_id == ""

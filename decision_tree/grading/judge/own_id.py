@@ -1,6 +1,7 @@
 """The id that a student types, in a notebook whose metadata names one."""
 
 from ...kit import plain, plain_id
+from ..sandbox.process import Died
 from .student_process import StudentProcess
 
 
@@ -13,5 +14,5 @@ def own_id(student: StudentProcess) -> str | None:
         return plain_id(
             plain.decode(student.request(student.seconds, do="value", name=name)["value"])
         )
-    except Exception:
+    except (Exception, Died):
         return ""
